@@ -11,6 +11,8 @@ class Extraction(models.Model):
     source = models.CharField(max_length=12, choices=Source)
     outcome = models.CharField(max_length=12, choices=Outcome)
     words = models.PositiveIntegerField()
+    # Until the model has read the text, which may tell of a danger that nobody has seen.
+    awaits_model = models.BooleanField(default=False)
 
     @property
     def needs_a_person(self) -> bool:

@@ -13,7 +13,6 @@ from hotline.jobs.leases import completing
 from hotline.jobs.models import Job
 from hotline.jobs.queueing import enqueue
 from hotline.reports import rules, states
-from hotline.reports.choices import Priority
 from hotline.reports.models import Attachment
 from hotline.reports.moments import Moment, announce
 from hotline.reports.urgency import urgent_reasons
@@ -46,12 +45,15 @@ def _target(job: Job) -> QuerySet[Attachment]:
 def _store(file: Attachment, found: Extracted, reasons: list[str]) -> None:
     case = rules.lock(file.case, by=SYSTEM)
     words = sum(any(map(str.isalpha, word)) for word in found.text.split())
-    Extraction(attachment=file, source=found.source, outcome=found.outcome, words=words).save()
+    Extraction(
+        attachment=file,
+        source=found.source,
+        outcome=found.outcome,
+        words=words,
+        awaits_model=bool(found.text),
+    ).save()
     if found.text:
         file.sealed_text = case.vault.seal("file-text", found.text)
         file.save(update_fields=["sealed_text"])
-        # A reading can take minutes, so the case may have been decided or closed without it.
-        if set(reasons) - set(case.priority_reasons) and (case.is_waiting or not case.is_urgent):
-            states.return_to_queue(case, cause="file_text", by=SYSTEM)
-            states.raise_priority(case, Priority.URGENT, reasons, by=SYSTEM)
+        states.heed_file_text(case, reasons, by=SYSTEM)
         announce(Moment.TEXT_SEALED, case)

@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 from classifiers.labelling import EncoderMissing, Model, Prediction
 from hotline.accounts.roles import SYSTEM
+from hotline.extraction.models import Extraction
 from hotline.jobs.leases import completing
 from hotline.jobs.models import Job
 from hotline.jobs.running import GiveUp, Postpone
@@ -23,6 +24,8 @@ KEY_SENTENCES = 3
 def suggest_labels(job: Job) -> None:
     alive = Case.objects.filter(pk=job.target, erased_at=None)
     case = alive.select_related("key").first()
+    unread = Extraction.objects.filter(attachment__case=job.target, awaits_model=True)
+    new_files = list(unread.exclude(attachment__text=None).values_list("pk", flat=True))
     if case is None or not (text := whole_text(case)).strip():
         return
     version, model, prediction = _predict(case, text[: teaching.LONGEST_TEXT])
@@ -30,6 +33,7 @@ def suggest_labels(job: Job) -> None:
     with completing(job):
         if (case := alive.select_for_update().first()) is None:
             return
+        unread.filter(pk__in=new_files).update(awaits_model=False)
         is_new_text = not case.suggestions.filter(text_digest=digest).exists()
         # A newer model must not change the page under the analyst who holds the case.
         if case.status != Status.OPEN and not is_new_text:
@@ -54,7 +58,9 @@ def suggest_labels(job: Job) -> None:
         )
         # A reason that staff have already weighed does not raise the priority again.
         reasons = [one for one in prediction.urgency if one not in case.priority_reasons]
-        if reasons and is_new_text and case.is_waiting:
+        if new_files:
+            states.heed_file_text(case, reasons, by=SYSTEM)
+        elif reasons and is_new_text and case.is_waiting:
             states.raise_priority(case, Priority.URGENT, reasons, by=SYSTEM)
         selection.follow_suggestion(case)
 

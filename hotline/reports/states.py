@@ -39,6 +39,13 @@ def return_to_queue(case: Case, *, cause: str, by: Actor) -> None:
         log.record(Event.REOPENED, by=by, case=case.pk, cause=cause)
 
 
+def heed_file_text(case: Case, reasons: list[str], *, by: Actor) -> None:
+    """Reading a file can take minutes, so the case may have been decided or closed without it."""
+    if set(reasons) - set(case.priority_reasons) and (case.is_waiting or not case.is_urgent):
+        return_to_queue(case, cause="file_text", by=by)
+        raise_priority(case, Priority.URGENT, reasons, by=by)
+
+
 def mark_forwarded(case: Case, *, by: Actor) -> None:
     """A referral was sent. A case that nobody has decided yet keeps its state."""
     if case.forwarded_at is None:

@@ -2,12 +2,13 @@ import pytest
 
 from hotline.accounts.roles import OPERATOR
 from hotline.jobs.models import Job
+from hotline.jobs.queueing import enqueue
 from hotline.learning import readiness, teaching, versions
 from hotline.learning.models import Embedding, ModelVersion, Review
 from hotline.management.commands.prepare_model import Command
 from hotline.reports.choices import Priority
 from hotline.reports.receiving import add_report
-from hotline.reports.texts import key_sentences
+from hotline.reports.texts import key_sentences, text_digest, whole_text
 from hotline.reports.urgency import urgent_reasons
 from hotline.triage.decisions import set_priority
 from tests.factories import STORY, decide_case, fresh, make_case, run_jobs, submission
@@ -16,6 +17,7 @@ from tests.learning_cases import STEPS, train
 FILLER = "Vivimos en un barrio tranquilo desde hace años. Los domingos almorzamos con los abuelos."
 THREAT = "Un hombre amenaza a mi hija con publicar sus fotos íntimas si no le paga dinero."
 PLEA = "Llevamos dos días buscándola y nada que llega a la casa."
+READING = ("fingerprint", "extract")
 
 
 def scored(text=STORY):
@@ -62,6 +64,27 @@ def test_the_model_raises_urgency_that_the_phrases_miss_and_only_once(admin):
     add_report(case, submission("Gracias por leerme."), by=OPERATOR)
     run_jobs(*STEPS)
     assert not fresh(case).is_urgent
+
+
+def test_a_plea_in_a_file_read_after_the_decision_reopens_the_case(analyst):
+    plea, small_talk = (
+        decide_case(make_case(files={"nota.txt": words.encode()}), analyst)
+        for words in (PLEA, FILLER)
+    )
+    run_jobs(*READING, *STEPS)
+    assert (fresh(plea).status, fresh(plea).is_urgent) == ("open", True)
+    assert fresh(small_talk).status == "decided"
+
+
+def test_scrubbing_an_old_case_again_does_not_reopen_it(analyst):
+    case = make_case(files={"nota.txt": FILLER.encode()})
+    run_jobs(*READING, *STEPS)
+    decide_case(case, analyst)
+    case.reports.update(text=PLEA)
+    enqueue("suggest", case.pk, case=case.pk)
+    run_jobs(*STEPS)
+    assert case.suggestions.latest("id").text_digest == text_digest(whole_text(case))
+    assert (fresh(case).status, fresh(case).is_urgent) == ("decided", False)
 
 
 def test_a_model_that_never_saw_the_starter_set_still_hears_urgency(expert):
