@@ -100,7 +100,7 @@ class _Compiler:
             priority=self.case.priority_key,
             legal_basis=self.legal_basis,
             follows=tuple(self._filings()),
-            same_matter=self._other_cases(rules.merged_numbers(self.case)),
+            same_matter=self._other_cases(rules.cited_numbers(self.case)),
             separated_from=self._other_cases(self._separated()),
             reports=tuple(map(self._account, self._originals)),
             custody=tuple(self._custody()),

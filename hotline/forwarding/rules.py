@@ -62,7 +62,7 @@ def snapshot(case: Case) -> dict[str, Any]:
         "report": max(case.reports.values_list("pk", flat=True)),
         "labels": case.labels,
         "urgent": case.is_urgent,
-        "merged": merged_numbers(case),
+        "merged": cited_numbers(case),
         "findings": findings(case),
     }
 
@@ -76,8 +76,11 @@ def findings(case: Case) -> dict[str, str]:
     }
 
 
-def merged_numbers(case: Case) -> list[str]:
-    return sorted(merged_with(case).values_list("pk", flat=True))
+def cited_numbers(case: Case) -> list[str]:
+    """The merged cases, less those barred to someone who may read this one's dossier."""
+    bars = Case.barred.through.objects.exclude(user__in=case.barred.all())
+    cited = merged_with(case).exclude(pk__in=bars.values("case"))
+    return sorted(cited.values_list("pk", flat=True))
 
 
 def last_filing(case: Case, authority: Authority) -> Referral | None:
@@ -88,7 +91,7 @@ def last_filing(case: Case, authority: Authority) -> Referral | None:
 def separated_since(case: Case, filing: Referral | None) -> list[str]:
     """The cases that a filing gave as the same matter, and that have turned out not to be."""
     told = filing.covers["merged"] if filing else []
-    return sorted(set(told) - set(merged_numbers(case))) if told else []
+    return sorted(set(told) - set(merged_with(case).values_list("pk", flat=True))) if told else []
 
 
 def standing_referral(case: Case, authority: Authority) -> Referral | None:

@@ -28,6 +28,21 @@ def test_a_dossier_cites_a_merged_case_and_holds_nothing_of_it(desk, pair, recei
     assert "una niña" not in str(sent)
 
 
+def test_a_dossier_never_cites_a_case_that_its_reader_is_barred_from(desk, pair, receiver):
+    first, second = pair
+    first.barred.add(desk.admin)
+    sent = receiver.filings[desk.refer(second, desk.webhook()).pk]["data"]
+    assert first.pk not in str(sent)
+
+
+def test_barring_a_cited_case_is_no_separation(desk, pair):
+    first, second = pair
+    desk.refer(second, desk.webhook())
+    first.barred.add(desk.admin)
+    referring.propose_corrections(second)
+    assert not Referral.objects.undelivered().exists()
+
+
 def test_a_separation_lists_who_was_told_and_proposes_one_correction(desk, pair, pages_as):
     first, second = pair
     filing = desk.refer(second, desk.webhook())
