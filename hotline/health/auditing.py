@@ -40,7 +40,21 @@ def search(wanted: Search, *, by: User) -> QuerySet[Entry]:
 def export(wanted: Search, *, by: User) -> Iterator[str]:
     """CSV, oldest first."""
     names = {event: str(name) for event, name in event_names().items()}
-    return csv_lines(_rows(_found(wanted, Event.LOG_EXPORTED, by).order_by("number"), names))
+    entries = _found(wanted, Event.LOG_EXPORTED, by).order_by("number")
+    return csv_lines(_rows(entries, names, barred_from(by)))
+
+
+def barred_from(user: User) -> set[str]:
+    return set(Case.objects.filter(barred=user).values_list("pk", flat=True))
+
+
+def details_of(entry: Entry, barred: set[str]) -> dict[str, object]:
+    """Less the numbers of barred cases, which a merge or a lookup puts in other entries."""
+    return {
+        name: [one for one in value if str(one) not in barred] if isinstance(value, list) else value
+        for name, value in entry.details.items()
+        if str(value) not in barred
+    }
 
 
 def verify_log(*, by: Actor) -> int:
@@ -68,7 +82,7 @@ def _found(wanted: Search, event: Event, by: User) -> QuerySet[Entry]:
     return entries.exclude(case__in=bars.filter(user=by).values("case"))
 
 
-def _rows(entries: QuerySet[Entry], names: dict[str, str]) -> Iterator[Cells]:
+def _rows(entries: QuerySet[Entry], names: dict[str, str], barred: set[str]) -> Iterator[Cells]:
     yield COLUMNS
     last = 0
     # A query for each batch, so that a slow download holds no snapshot open.
@@ -77,6 +91,6 @@ def _rows(entries: QuerySet[Entry], names: dict[str, str]) -> Iterator[Cells]:
             yield [
                 *(entry.number, timezone.localtime(entry.at).isoformat(), entry.actor),
                 *(entry.event, names.get(entry.event, ""), entry.case),
-                *(json.dumps(entry.details, ensure_ascii=False), entry.mac),
+                *(json.dumps(details_of(entry, barred), ensure_ascii=False), entry.mac),
             ]
         last = batch[-1].number

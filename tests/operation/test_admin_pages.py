@@ -11,11 +11,12 @@ from hotline.alerts.models import Message
 from hotline.audit.models import Entry
 from hotline.jobs.models import Job
 from hotline.jobs.queueing import start_routines
+from hotline.links.merging import merge, separate
 from tests.factories import audited, make_case, make_user
 
 
 def shown(response):
-    return [(entry.actor, entry.event) for entry, _name in response.context["rows"]]
+    return [(entry.actor, entry.event) for entry, *_words in response.context["rows"]]
 
 
 def test_the_log_is_searched_by_person_case_and_day(admin, analyst, pages_as):
@@ -39,7 +40,26 @@ def test_a_case_barred_to_an_admin_is_not_in_their_log(admin, analyst, pages_as)
     hidden.barred.add(admin)
     restricted.barred.add(analyst)
     rows = pages_as(admin).get("/audit/", {"restricted": "on"}).context["rows"]
-    assert {entry.case for entry, _name in rows} == {restricted.pk}
+    assert {entry.case for entry, *_words in rows} == {restricted.pk}
+
+
+def test_nor_is_its_number_in_the_entries_of_other_cases(admin, analyst, pages_as):
+    hidden, plain, third = make_case(), make_case(), make_case()
+    merge(plain, hidden, by=analyst)
+    merge(plain, third, by=analyst)
+    separate(plain, by=analyst)
+    hidden.barred.add(admin)
+    pages = pages_as(admin)
+    exported = b"".join(pages.post(f"/audit/export/?case={plain.pk}").streaming_content).decode()
+    for shown in (exported, pages.get("/audit/", {"case": plain.pk}).text):
+        assert third.pk in shown
+        assert hidden.pk not in shown
+
+
+def test_details_are_worded_in_the_admins_language(admin, pages_as, settings):
+    settings.LANGUAGE_CODE = "es"
+    page = pages_as(admin).get("/audit/")
+    assert "cuenta: admin · roles: admin<" in page.text
 
 
 def test_the_export_is_whole_and_holds_no_formula(admin, pages_as):

@@ -16,6 +16,7 @@ from hotline.accounts.access import StaffRequest, allow
 from hotline.accounts.roles import Role
 from hotline.audit.names import event_names
 from hotline.audit.verification import LogAltered
+from hotline.desk.operation.audit_details import worded
 from hotline.health import auditing
 from hotline.pages.forms import explaining
 from hotline.paging import page_of
@@ -52,7 +53,11 @@ def entries(request: StaffRequest) -> HttpResponse:
         with explaining(form):
             found = auditing.search(auditing.Search(**form.cleaned_data), by=request.user)
             page = page_of(found, cursor=request.GET.get("cursor"), size=PAGE_SIZE)
-    rows = [(entry, event_names().get(entry.event)) for entry in page.rows] if page else []
+    barred = auditing.barred_from(request.user)
+    rows = [
+        (entry, event_names().get(entry.event), worded(auditing.details_of(entry, barred)))
+        for entry in (page.rows if page else [])
+    ]
     return render(request, "operation/audit.html", {"form": form, "page": page, "rows": rows})
 
 
