@@ -9,7 +9,7 @@ from classifiers.errors import ClassifierError
 from classifiers.labelling import Example, Model, Prediction, Progress
 from classifiers.labelling.examples import Column, truth_table
 from classifiers.labelling.folds import group_examples, stratify
-from hotline.learning import serving, teaching
+from hotline.learning import labelled, serving, teaching
 from hotline.learning.choices import Verdict
 from hotline.learning.comparison import FEWEST_CASES, compare
 from hotline.learning.models import Lesson, ModelVersion
@@ -24,7 +24,7 @@ class Trial:
     """Every labelled case, as it stands now."""
 
     def __init__(self, taxonomy: Taxonomy, progress: Progress) -> None:
-        by_case = teaching.decisions(taxonomy, serving.encoder(), progress)
+        by_case = labelled.decisions(taxonomy, serving.encoder(), progress)
         self.taxonomy, self.schema = taxonomy, teaching.schema_of(taxonomy)
         self.numbers, self.examples = list(by_case), list(by_case.values())
         self.columns = _columns(self.schema)

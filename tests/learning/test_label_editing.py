@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from hotline.learning import teaching
+from hotline.learning import labelled
 from hotline.learning.label_editing import Editor
 from hotline.learning.serving import encoder
 from hotline.taxonomy.versions import current_taxonomy
@@ -18,7 +18,7 @@ def edit(expert):
 
 
 def examples():
-    return list(teaching.decisions(current_taxonomy(), encoder(), lambda *_: None).values())
+    return list(labelled.decisions(current_taxonomy(), encoder(), lambda *_: None).values())
 
 
 def test_a_new_label_is_suggested_at_once_from_its_description(expert, pages_as):

@@ -15,7 +15,7 @@ from classifiers.labelling import encoder
 from hotline.jobs import leases
 from hotline.jobs.models import Job
 from hotline.jobs.running import drain
-from hotline.learning import serving, teaching, versions
+from hotline.learning import labelled, serving, teaching, versions
 from hotline.learning.models import Embedding, ModelVersion, Review
 from hotline.learning.trials import Trial
 from hotline.reports.models import Case
@@ -70,7 +70,7 @@ def test_no_text_is_embedded_twice_and_a_suggestion_teaches_nothing(expert, monk
     )
     as_in_a_new_worker = labelling.Encoder()
     teaching.starter_set(current_taxonomy(), as_in_a_new_worker)
-    assert len(teaching.decisions(current_taxonomy(), as_in_a_new_worker, lambda *_: None)) == 12
+    assert len(labelled.decisions(current_taxonomy(), as_in_a_new_worker, lambda *_: None)) == 12
     assert embedded == []
 
 

@@ -1,5 +1,5 @@
 from classifiers.scrubbing import Kind
-from hotline.learning import serving, teaching
+from hotline.learning import labelled, serving
 from hotline.scrubbing.corrections import remove_missed
 from hotline.search.finding import search
 from hotline.taxonomy.versions import current_taxonomy
@@ -9,7 +9,7 @@ from tests.factories import STORY, decide_case, fresh, make_case, run_jobs
 def test_a_correction_reaches_search_the_expert_and_training(analyst, expert, pages_as):
     def copies():
         run_jobs("scrub", "search.index", "suggest")
-        examples = teaching.decisions(current_taxonomy(), serving.encoder(), lambda *_: None)
+        examples = labelled.decisions(current_taxonomy(), serving.encoder(), lambda *_: None)
         return {
             "search": bool(search("nube", by=analyst).cases),
             "expert": "nube" in pages_as(expert).get("/reviews/next/", follow=True).text,
