@@ -1,6 +1,7 @@
 """The active model, for the processes that score. The web process never imports this."""
 
 import json
+from dataclasses import replace
 from functools import cache
 
 from django.conf import settings
@@ -45,11 +46,14 @@ def model_of(version: ModelVersion, taxonomy: Taxonomy) -> labelling.Model:
     return adapted(archives.unpacked(version.file().chunks(), encoder()), taxonomy, encoder())
 
 
-def urgency_in(text: str, model: labelling.Model, said: labelling.Prediction) -> list[str]:
+def with_urgency(
+    model: labelling.Model, text: str, said: labelling.Prediction
+) -> labelling.Prediction:
     """The starter set teaches urgency. For a model that never saw it, the first one listens."""
     if model.linear and any(dimension == URGENCY for dimension, _label in model.linear.columns):
-        return said.urgency
-    return _first_model(first_taxonomy())[0].predict([text], explain=False)[0].urgency
+        return said
+    [heard] = _first_model(first_taxonomy())[0].predict([text], explain=False)
+    return replace(said, urgency=heard.urgency)
 
 
 def _first_model(taxonomy: Taxonomy) -> tuple[labelling.Model, bytes]:

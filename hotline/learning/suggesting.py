@@ -73,9 +73,9 @@ def _predict(case: Case, text: str) -> tuple[ModelVersion, Model, Prediction]:
         version, model = serving.active_model()
         embeddings = teaching.embedded([case], [text], model.encoder) if model.encoder else None
         [said] = model.predict([text], embeddings)
-        urgency = serving.urgency_in(text, model, said)
+        said = serving.with_urgency(model, text, said)
         unfamiliar = said.unfamiliar and not _knows_the_story(model, case, text)
-        return version, model, replace(said, urgency=urgency, unfamiliar=unfamiliar)
+        return version, model, replace(said, unfamiliar=unfamiliar)
     except EncoderMissing:
         raise GiveUp(readiness.ENCODER_MISSING) from None
 

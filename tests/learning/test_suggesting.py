@@ -1,4 +1,7 @@
+import json
+
 import pytest
+from django.core.management import call_command
 
 from hotline.accounts.roles import OPERATOR
 from hotline.jobs.models import Job
@@ -87,9 +90,12 @@ def test_scrubbing_an_old_case_again_does_not_reopen_it(analyst):
     assert (fresh(case).status, fresh(case).is_urgent) == ("decided", False)
 
 
-def test_a_model_that_never_saw_the_starter_set_still_hears_urgency(expert):
+def test_a_model_that_never_saw_the_starter_set_still_hears_urgency(expert, tmp_path, capsys):
     versions.promote(train(expert, starter=False), by=expert)
     assert scored(PLEA).is_urgent
+    (table := tmp_path / "new.csv").write_text(f"text\n{PLEA}\n")
+    call_command("model", "predict", str(table), "--explain")
+    assert json.loads(capsys.readouterr().out)["urgency"] == ["missing_child"]
 
 
 def test_a_text_too_long_to_read_whole_is_marked_unsure(hotline, monkeypatch):

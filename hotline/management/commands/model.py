@@ -1,6 +1,7 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -65,7 +66,10 @@ class Command(AmparoCommand):
             rows, done = sound_rows(reports), 0
             with _progress_bar() as progress:
                 while batch := list(islice(rows, ROWS_AT_ONCE)):
-                    said = classifier.predict([row.tidy_text for row in batch], explain=explain)
+                    texts = [row.tidy_text for row in batch]
+                    said = classifier.predict(texts, explain=explain)
+                    if explain and model is None:
+                        said = list(map(partial(serving.with_urgency, classifier), texts, said))
                     self.print_lines(
                         _line(*pair, explain) for pair in zip(batch, said, strict=True)
                     )
