@@ -116,9 +116,6 @@ def main(name: str = "fresh") -> None:
         print(f"{len(reports)} reports, with {others} sentences of background")
         show_labels(model, reports)
         show_urgency(model, reports)
-        if name == "fresh":
-            print("and those written after the bar for urgency was set")
-            show_urgency(model, with_background(name, read_reports("fresh_urgency"), others))
     for others in (10, 22):
         show_key_sentences(model, long_reports(name, others))
 

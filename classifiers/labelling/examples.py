@@ -48,6 +48,9 @@ def starter_examples(starter: Mapping[str, Any]) -> list[Example]:
     Texts are scored by sentence too, and no sentence has a label that its whole report lacks.
     """
     reports, sentences = [], []
+    for reason, texts in starter.get("urgency", {}).items():
+        reasons = [] if reason == "none" else [reason]
+        sentences += [Example(text, {URGENCY: reasons}, group=text) for text in texts]
     for report in starter["reports"]:
         text, labels = report["text"], {key: report[key] for key in report if key != "text"}
         reports.append(Example(text, labels, group=text))

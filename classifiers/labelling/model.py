@@ -18,6 +18,7 @@ from classifiers.labelling.examples import (
 )
 from classifiers.labelling.linear import LinearScorer, Scored
 from classifiers.labelling.passages import Span, split_passages
+from classifiers.labelling.pleas import ANY_REASON, reasons_heard
 
 if TYPE_CHECKING:
     from classifiers.labelling.paper.scorer import PaperScorer
@@ -30,9 +31,6 @@ RUNNER_UP = 0.8
 STARTER_MATTERS = 0.25
 # Second passages are shown only while all that is shown stays within this share of the words.
 SHOWN_AT_MOST = 0.25
-# What the reasons' probabilities must add up to, by the number of passages. The bar starts low,
-# since a miss costs most, and rises, since every passage is another chance of a false alarm.
-URGENT = {3: 0.14, 7: 0.3, 16: 0.5}
 
 
 @dataclass(frozen=True)
@@ -72,6 +70,10 @@ class Model:
     def encoder(self) -> Encoder | None:
         """The encoder whose embeddings `predict` can reuse, if it has a use for any."""
         return self.linear.encoder if self.linear else None
+
+    @property
+    def hears_urgency(self) -> bool:
+        return (URGENCY, ANY_REASON) in self._columns
 
     @property
     def rests_on_starter(self) -> bool:
@@ -151,8 +153,9 @@ def _interpret(
     strengths = dict(zip(columns, (s for part in parts for s in part.by_passage.T), strict=True))
     has_text = bool(text.strip())
     unfamiliar = not has_text or any(part.unfamiliar for part in parts)
-    reasons = {key: chance for (kind, key), chance in chances.items() if kind == URGENCY}
-    prediction = Prediction({}, {}, {}, unfamiliar, {}, _urgency(text, reasons) if has_text else [])
+    pleas = {key: chance for (kind, key), chance in chances.items() if kind == URGENCY}
+    urgency = reasons_heard(text, pleas) if has_text else []
+    prediction = Prediction({}, {}, {}, unfamiliar, {}, urgency)
     for dimension, limits in thresholds.items():
         scores = {
             label: round(float(chances[dimension, label]), 8) if has_text else 0.0
@@ -171,13 +174,6 @@ def _interpret(
         for (dimension, label), spans in zip(wanted, found, strict=True):
             prediction.evidence[dimension][label] = spans
     return prediction
-
-
-def _urgency(text: str, reasons: Mapping[str, float]) -> list[str]:
-    bar = np.interp(len(split_passages(text)), list(URGENT), list(URGENT.values()))
-    if sum(reasons.values()) < bar:
-        return []
-    return [key for key, chance in reasons.items() if chance >= min(0.5, max(reasons.values()))]
 
 
 def _is_close(probability: float, threshold: float) -> bool:

@@ -17,6 +17,7 @@ from classifiers.labelling.examples import (
 from classifiers.labelling.model import Model
 from classifiers.labelling.paper import import_scorer
 from classifiers.labelling.paper.recipe import PaperSettings
+from classifiers.labelling.pleas import with_urgency
 
 
 def fit(
@@ -35,11 +36,13 @@ def fit(
     """
     check_labels(examples, schema)
     counts = {key: sum(key in example.labels for example in examples) for key in schema}
-    reasons = sorted({reason for each in starter for reason in each.labels.get(URGENCY, ())})
-    urgency, encoder = {URGENCY: dict.fromkeys(reasons, "")}, encoder or Encoder()
+    starter, urgency = with_urgency(starter)
+    encoder = encoder or Encoder()
     if paper:
         networks = import_scorer().PaperScorer.fit(examples, schema, paper, progress)
-        beside = train_linear([], starter, urgency, encoder, progress)[0] if reasons else None
+        beside = None
+        if urgency[URGENCY]:
+            beside, _ = train_linear([], starter, urgency, encoder, progress)
         return Model(schema, beside, networks, counts).with_schema(schema, encoder)
     linear, shares = train_linear(examples, starter, {**schema, **urgency}, encoder, progress)
     dimensions = np.array([dimension for dimension, _ in linear.columns])

@@ -9,7 +9,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from classifiers import labelling
-from classifiers.labelling.examples import URGENCY
 from hotline.audit import log
 from hotline.learning import archives, teaching
 from hotline.learning.adapting import adapted
@@ -50,7 +49,7 @@ def with_urgency(
     model: labelling.Model, text: str, said: labelling.Prediction
 ) -> labelling.Prediction:
     """The starter set teaches urgency. For a model that never saw it, the first one listens."""
-    if model.linear and any(dimension == URGENCY for dimension, _label in model.linear.columns):
+    if model.hears_urgency:
         return said
     [heard] = _first_model(first_taxonomy())[0].predict([text], explain=False)
     return replace(said, urgency=heard.urgency)

@@ -1,3 +1,5 @@
+from itertools import chain
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -65,12 +67,15 @@ def test_the_starter_set_uses_only_the_packs_labels_and_reasons():
         dimension["key"]: {label["key"] for label in dimension["labels"]}
         for dimension in PACK.read("taxonomy")["dimensions"]
     } | {"_urgency": {reason["key"] for reason in PACK.read("urgency")["reasons"]}}
-    reports = PACK.read("starter")["reports"]
+    starter = PACK.read("starter")
+    reports = starter["reports"]
+    texts = [*(report["text"] for report in reports), *chain(*starter["urgency"].values())]
 
     assert {key for report in reports for key in report} == {"text", *known}
-    assert len({report["text"] for report in reports}) == len(reports)
+    assert len(set(texts)) == len(texts)
+    assert set(starter["urgency"]) == {*known.pop("_urgency"), "none"}
     for key, labels in known.items():
-        assert {label for report in reports for label in report.get(key, ())} == labels
+        assert {label for report in reports for label in report[key]} == labels
 
 
 @pytest.mark.parametrize(("phrase", "cause"), [("<who>", "define 'who'"), ("(", "valid pattern")])
