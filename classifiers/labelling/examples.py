@@ -43,7 +43,7 @@ def ignore_progress(stage: str, done: int, total: int) -> None:
 
 
 def starter_examples(starter: Mapping[str, Any]) -> list[Example]:
-    """The examples in a country pack's parsed `starter.toml`, and then their sentences.
+    """The examples in a country pack's parsed `starter.toml`: reports, and single sentences.
 
     Texts are scored by sentence too, and no sentence has a label that its whole report lacks.
     """
@@ -57,7 +57,9 @@ def starter_examples(starter: Mapping[str, Any]) -> list[Example]:
         spans, absent = split_passages(text), {key: () for key in labels if not labels[key]}
         if absent and len(spans) > 1:
             sentences += [Example(text[start:end], absent, group=text) for start, end in spans]
-    return reports + sentences
+    nothing = {key: () for report in reports for key in report.labels}
+    background = starter.get("background", {}).get("sentences", [])
+    return [*reports, *sentences, *(Example(text, nothing, group=text) for text in background)]
 
 
 def columns_of(schema: Schema) -> list[Column]:

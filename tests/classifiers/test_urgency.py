@@ -69,7 +69,8 @@ def test_the_starter_set_uses_only_the_packs_labels_and_reasons():
     } | {"_urgency": {reason["key"] for reason in PACK.read("urgency")["reasons"]}}
     starter = PACK.read("starter")
     reports = starter["reports"]
-    texts = [*(report["text"] for report in reports), *chain(*starter["urgency"].values())]
+    sentences = chain(*starter["urgency"].values(), starter["background"]["sentences"])
+    texts = [*(report["text"] for report in reports), *sentences]
 
     assert {key for report in reports for key in report} == {"text", *known}
     assert len(set(texts)) == len(texts)

@@ -149,6 +149,20 @@ def test_urgency_outlives_the_starter_sets_labels(tiny):
     assert URGENCY not in rainy.scores
 
 
+def test_a_starter_sets_sentences_teach_only_what_they_can():
+    starter = {
+        "reports": [{"text": "Ladra.", "animal": ["dog"], URGENCY: []}],
+        "urgency": {"storm": ["Truena."], "none": ["Ayer tronó."]},
+        "background": {"sentences": ["Buenos días."]},
+    }
+    assert {each.text: each.labels for each in labelling.starter_examples(starter)} == {
+        "Ladra.": {"animal": ["dog"], URGENCY: []},
+        "Truena.": {URGENCY: ["storm"]},
+        "Ayer tronó.": {URGENCY: []},
+        "Buenos días.": {"animal": (), URGENCY: ()},
+    }
+
+
 def test_a_large_set_is_learnt_in_parts(tiny, monkeypatch):
     monkeypatch.setattr(ridge, "MOST_AT_ONCE", 50)
 
