@@ -114,7 +114,10 @@ class _Regression:
 
 class _Solver:
     def __init__(self, likeness: np.ndarray, folds: np.ndarray) -> None:
-        self._inverse = np.linalg.inv(likeness + PENALTY * np.eye(len(folds), dtype=np.float32))
+        from scipy.linalg import inv  # Slow to import, and scoring has no need of it.
+
+        penalised = likeness + PENALTY * np.eye(len(folds), dtype=np.float32)
+        self._inverse = inv(penalised, assume_a="pos")
         self._folds = {fold: np.flatnonzero(folds == fold) for fold in np.unique(folds)}
 
     def solve(self, targets: np.ndarray) -> np.ndarray:
