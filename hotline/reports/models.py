@@ -21,6 +21,7 @@ from hotline.vault.files import StoredFile
 from hotline.vault.models import Key
 
 QUEUE_ORDER = ("tray", "priority", "due_at", "id")
+FILTERED_BY = ("priority", "channel", "age_band", "region")
 # Work on a case this soon after a person touched it goes ahead of an import's backlog.
 FRESH_FOR = timedelta(hours=1)
 
@@ -133,7 +134,8 @@ class Case(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=QUEUE_ORDER, name="case_queue"),
-            models.Index(fields=["tray", "received_at", "id"], name="case_archive"),
+            # With the facts in it, a rare combination of them is found without reading every row.
+            models.Index(fields=["tray", "received_at", "id", *FILTERED_BY], name="case_archive"),
         ]
 
     def __str__(self) -> str:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 from hotline.accounts.models import User
 from hotline.accounts.roles import Role
 from hotline.reports.choices import Channel, Priority, Tray
-from hotline.reports.models import Case, CaseQuerySet
+from hotline.reports.models import FILTERED_BY, Case, CaseQuerySet
 from hotline.reports.submission import fact_choices
 from hotline.taxonomy.tree import Taxonomy
 
@@ -58,9 +58,8 @@ class QueueFilter(forms.Form):
 
     def narrow(self, cases: CaseQuerySet) -> CaseQuerySet:
         chosen = self.chosen
-        plain = ("priority", "channel", "age_band", "region")
         cases = cases.filter(
-            tray=self.open_tray, **{name: chosen[name] for name in plain if name in chosen}
+            tray=self.open_tray, **{name: chosen[name] for name in FILTERED_BY if name in chosen}
         )
         if owner := chosen.get("owner"):
             cases = cases.filter(Q(owner=None) if owner == NOBODY else Q(owner__username=owner))
