@@ -4,18 +4,23 @@ import os
 import resource
 import sys
 
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
-
 
 def main() -> None:
+    try:
+        _run()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _run() -> None:
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
     os.umask(0o077)
     # JSON Lines is UTF-8, whatever the locale of a cron job or a container.
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # A core dump would put keys and opened reports on disk.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    # Results are JSON, which is UTF-8 whatever the locale of a cron job.
-    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     os.environ["DJANGO_SETTINGS_MODULE"] = "hotline.settings"
     try:
         import hotline.settings  # noqa: F401

@@ -75,8 +75,6 @@ class AmparoCommand(BaseCommand):
             # The reader, such as `head`, has had enough.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(141)
-        except KeyboardInterrupt:
-            sys.exit(130)
         except EXPECTED as error:
             with translation.override("en"):
                 sys.exit(f"amparo {argv[1]}: {' '.join(_cause(error).split())}")
