@@ -1,5 +1,6 @@
 """A model as one file: a zip of its manifest and weights. It is stored as it is exported."""
 
+import shutil
 import tempfile
 import zipfile
 import zlib
@@ -37,10 +38,13 @@ def unpacked(chunks: Iterable[bytes], encoder: labelling.Encoder) -> labelling.M
         file.writelines(chunks)
         try:
             with zipfile.ZipFile(file) as archive:
+                # A folder that someone zipped by hand has its name before the files'.
+                members = {Path(each.filename).name: each for each in archive.infolist()}
                 for name, limit in limits.items():
-                    if archive.getinfo(name).file_size > limit:
+                    if members[name].file_size > limit:
                         raise ClassifierError(f"Its {name} is over {limit // 1024**2:,} MB.")
-                    archive.extract(name, folder)
+                    with archive.open(members[name]) as source, Path(folder, name).open("wb") as to:
+                        shutil.copyfileobj(source, to)
         except (zipfile.BadZipFile, KeyError, RuntimeError, zlib.error) as error:
             raise ClassifierError("The file is not an Amparo model, or is damaged.") from error
         try:

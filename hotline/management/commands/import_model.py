@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +11,23 @@ from hotline.vault.stores import read_chunks
 
 
 class Command(AmparoCommand):
-    help = "Add a model that another hotline exported, as a challenger."
+    help = "Add a folder from `model fit`, or another hotline's export, as a challenger."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("path", type=Path)
 
-    def handle(self, *, file: Path, **options: Any) -> None:
-        incoming = IncomingFile.of(read_chunks(file))
+    def handle(self, *, path: Path, **options: Any) -> None:
+        incoming = IncomingFile.of(_packed(path) if path.is_dir() else read_chunks(path))
         try:
             version = import_model(incoming, by=OPERATOR)
         finally:
             incoming.discard()
         self.tell("A worker will check it. An expert can then promote it.")
         self.print_json({"id": version.pk, "status": version.status})
+
+
+def _packed(folder: Path) -> Iterator[bytes]:
+    from classifiers import labelling
+    from hotline.learning import archives, serving
+
+    return archives.packed(labelling.load(folder, encoder=serving.encoder()))
