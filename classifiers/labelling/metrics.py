@@ -40,7 +40,8 @@ def measure(
 ) -> dict[str, Any]:
     """Figures by dimension and label: each a mean over the folds, with its `_std` beside it.
 
-    A label counts in a fold only if it has a positive there. A figure without data is None.
+    A label counts in a fold only if it has a positive there. A figure without data is None, and
+    so is the spread of a single fold.
     """
     fold_of_row = np.zeros(len(examples)) if folds is None else np.asarray(folds)
     figures = {}
@@ -114,7 +115,7 @@ def _spread(values: dict[str, list[float]]) -> dict[str, float | None]:
     figures = {}
     for name, each in values.items():
         figures[name] = round(float(np.mean(each)), 4) if each else None
-        figures[f"{name}_std"] = round(float(np.std(each)), 4) if each else None
+        figures[f"{name}_std"] = round(float(np.std(each)), 4) if len(each) > 1 else None
     return figures
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 Figures = Mapping[str, Any]
 LEGEND_ROWS = 20
+FEW_EXAMPLES = 10
 
 
 def as_table(dimensions: Figures) -> str:
@@ -17,14 +18,17 @@ def as_table(dimensions: Figures) -> str:
     for dimension, figures in dimensions.items():
         rows.append((dimension, str(figures["rows"]), *_cells(figures, "mAP")))
         rows += [
-            (f"  {label}", str(each["positives"]), *_cells(each, "average_precision"))
+            (f"  {label}", _count(each["positives"]), *_cells(each, "average_precision"))
             for label, each in figures["labels"].items()
         ]
     width = max(len(name) for name, *_ in rows)
-    return "\n".join(
-        f"{name:{width}}  {count:>6}  {precision:>13}  {f_score:>13}"
+    lines = [
+        f"{name:{width}}  {count:>6}  {precision:<13}  {f_score}"
         for name, count, precision, f_score in rows
-    )
+    ]
+    if any("*" in count for _, count, _, _ in rows):
+        lines.append(f"* Under {FEW_EXAMPLES} examples: its figures are largely chance.")
+    return "\n".join(lines)
 
 
 def draw_plots(dimensions: Figures, folder: Path) -> None:
@@ -47,12 +51,17 @@ def draw_plots(dimensions: Figures, folder: Path) -> None:
                 figure.savefig(folder / f"{name}-{kind}.png", dpi=130, bbox_inches="tight")
 
 
+def _count(examples: int) -> str:
+    return f"*{examples}" if 0 < examples < FEW_EXAMPLES else str(examples)
+
+
 def _cells(figures: Figures, precision: str) -> tuple[str, str]:
     return _with_spread(figures, precision), _with_spread(figures, "f_score")
 
 
 def _with_spread(figures: Figures, name: str) -> str:
-    return "-" if figures[name] is None else f"{figures[name]:.3f} ± {figures[f'{name}_std']:.3f}"
+    given = (figures[name], figures[f"{name}_std"])
+    return " ± ".join(f"{each:.3f}" for each in given if each is not None) or "-"
 
 
 def _draw_curves(axes: Any, dimension: str, figures: Figures) -> None:
