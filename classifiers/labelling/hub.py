@@ -66,7 +66,7 @@ class Checkpoint:
             if local_files_only:
                 raise EncoderMissing(f"The encoder {self.name} is not downloaded yet.") from error
             raise EncoderMissing(
-                f"Could not download {file} of the encoder {self.name} ({type(error).__name__}). "
+                f"Could not download {file} of the encoder {self.name}. "
                 "Check its name and the connection, or use a local folder."
             ) from error
         return Path(path).parent

@@ -74,8 +74,12 @@ def load(
 ) -> Model:
     """Read a model. It shares `encoder` if that has the revision it needs, under whatever name."""
     folder = Path(folder)
+    if folder.is_file():
+        raise ClassifierError(f"{folder} is a file. A model is the folder that holds {MANIFEST}.")
     if not folder.is_dir():
         raise ClassifierError(f"The model folder {folder} does not exist.")
+    if not any((folder / name).exists() for name in MODEL_FILES):
+        raise ClassifierError(f"The folder {folder} holds no model: it has no {MANIFEST}.")
     damaged = f"The model folder {folder} is damaged:"
     for name in MODEL_FILES:
         if not (folder / name).is_file():
@@ -92,6 +96,8 @@ def load(
         model = _assemble(manifest, load_file(folder / WEIGHTS), encoder, download)
     except OSError as error:
         raise ClassifierError(f"Could not read the model in {folder}: {error}") from error
+    except json.JSONDecodeError as error:
+        raise ClassifierError(f"{damaged} {MANIFEST} breaks off at line {error.lineno}.") from error
     except SafetensorError as error:
         raise ClassifierError(f"{damaged} {WEIGHTS} cannot be read.") from error
     except (AttributeError, LookupError, RuntimeError, TypeError, ValueError) as error:

@@ -14,6 +14,7 @@ from hotline.reports.choices import Channel
 from hotline.reports.models import Original
 from hotline.reports.submission import Submission
 from hotline.tables import Rejected, ReportRow, ReportTable
+from hotline.taxonomy.tree import Taxonomy
 from hotline.taxonomy.versions import current_taxonomy
 from hotline.vault.digests import digest
 
@@ -25,17 +26,22 @@ class Accepted:
     digest: str
 
 
-def open_reports(source: tables.Source) -> AbstractContextManager[ReportTable]:
-    """Open a table in this hotline's terms: its labels, time zone and order of day and month."""
-    dimensions = [
+def label_columns(taxonomy: Taxonomy) -> list[tables.Dimension]:
+    """Each dimension, with the names by which a table may call it and its labels."""
+    headers = settings.PACK.read("taxonomy").get("headers", {})
+    return [
         tables.Dimension(
             dimension.key,
-            list(dimension.name.values()),
+            [*dimension.name.values(), *headers.get(dimension.key, [])],
             {label.key: list(label.name.values()) for label in dimension.in_use},
         )
-        for dimension in current_taxonomy().in_use
+        for dimension in taxonomy.in_use
     ]
-    pack = settings.PACK
+
+
+def open_reports(source: tables.Source) -> AbstractContextManager[ReportTable]:
+    """Open a table in this hotline's terms: its labels, time zone and order of day and month."""
+    pack, dimensions = settings.PACK, label_columns(current_taxonomy())
     return tables.open_reports(
         source, dimensions=dimensions, zone=ZoneInfo(pack.time_zone), day_first=pack.day_first
     )

@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import CommandError
 
 from classifiers.labelling import Example, Schema
+from hotline.imports.reading import label_columns
 from hotline.installation import prepare_home
 from hotline.learning.teaching import schema_of
 from hotline.tables import LABELS, Column, Dimension, Rejected, open_reports, open_table
@@ -20,6 +21,7 @@ LABEL_COLUMNS = [
     Column("description", ["descripción", "definition", "definición"], required=True),
     Column("dimension", ["dimensión"]),
 ]
+ROWS_NAMED = 10
 
 Descriptions = dict[str, dict[str, str]]
 R = TypeVar("R")
@@ -70,8 +72,9 @@ def read_labelled(
         for row in rows
         if row.labels and row.tidy_text
     ]
-    if len(examples) < len(rows):
-        tell(f"Rows left out for want of text or labels: {len(rows) - len(examples)}.")
+    if left_out := [str(row.number) for row in rows if not (row.labels and row.tidy_text)]:
+        some = ", ".join(left_out[:ROWS_NAMED]) + "…" * (len(left_out) > ROWS_NAMED)
+        tell(f"Rows left out for want of text or labels: {len(left_out)} (row {some}).")
     return LabelledTable(examples, schema, is_hotlines)
 
 
@@ -92,18 +95,12 @@ def _read_descriptions(path: str) -> Descriptions:
 
 def _hotline_labels(path: str) -> tuple[dict[str, Dimension], Schema]:
     with open_reports(path, dimensions=[LABELS], folds=True) as table:
-        # A table with no other column has no need of a hotline.
-        if not table.table.unread_columns:
+        # A table with only its own labels has no need of a hotline.
+        if table.dimensions and not table.table.unread_columns:
             return {}, {}
     prepare_home()
     taxonomy = current_taxonomy()
-    known = {
-        each.key: Dimension(
-            each.key, list(each.name.values()), {x.key: list(x.name.values()) for x in each.in_use}
-        )
-        for each in taxonomy.in_use
-        if each.in_use
-    }
+    known = {each.key: each for each in label_columns(taxonomy) if each.labels}
     return known, schema_of(taxonomy)
 
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from functools import cached_property
+from textwrap import shorten
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -97,8 +98,12 @@ class Dimension:
             if names and all(name in self._keys_by_name for name in names):
                 return [self._keys_by_name[name] for name in names]
         raise ValidationError(
-            _("“%(label)s” is not a label of “%(dimension)s”.")
-            % {"label": excerpt(written), "dimension": self.key}
+            _("“%(label)s” is not a label of “%(dimension)s”. Its labels are: %(known)s.")
+            % {
+                "label": excerpt(written),
+                "dimension": self.key,
+                "known": shorten(", ".join(self.labels), 200, placeholder=" …"),
+            }
         )
 
     @cached_property

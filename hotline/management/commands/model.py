@@ -16,6 +16,7 @@ from classifiers.labelling.hub import MULTILINGUAL_BERT
 from classifiers.labelling.paper.recipe import LIMITS, PRESETS
 from classifiers.labelling.presentation import as_table, draw_plots
 from hotline.learning import serving
+from hotline.learning.models import ModelVersion
 from hotline.learning.teaching import starter_set
 from hotline.management.base import AmparoCommand
 from hotline.management.labelled_tables import read_labelled, sound_rows
@@ -55,20 +56,24 @@ class Command(AmparoCommand):
         training = self._training(out, folds=False, **options)
         with _progress_bar() as progress:
             model = labelling.fit(**training, progress=progress)
+        replaces = any((out / name).exists() for name in labelling.MODEL_FILES)
         labelling.save(model, out)
-        self.tell(f"Trained on {len(training['examples'])} rows. The model is in {out}.")
+        where = f"{out}, in place of the earlier one" if replaces else out
+        self.tell(f"Trained on {len(training['examples'])} rows. The model is in {where}.")
 
     def predict(self, *, table: str, model: str | None, explain: bool, **options: Any) -> None:
         with open_reports(table, keep_empty=True) as reports:
             # A first pass finds a bad row before any result is printed.
             total = sum(1 for _ in sound_rows(reports))
             classifier = self._model(model)
+            if explain and not classifier.hears_urgency:
+                self._open_hotline()
             rows, done = sound_rows(reports), 0
             with _progress_bar() as progress:
                 while batch := list(islice(rows, ROWS_AT_ONCE)):
                     texts = [row.tidy_text for row in batch]
                     said = classifier.predict(texts, explain=explain)
-                    if explain and model is None:
+                    if explain:
                         said = list(map(partial(serving.with_urgency, classifier), texts, said))
                     self.print_lines(
                         _line(*pair, explain) for pair in zip(batch, said, strict=True)
@@ -95,9 +100,14 @@ class Command(AmparoCommand):
     def _model(self, folder: str | None) -> labelling.Model:
         if folder is not None:
             return labelling.load(folder, encoder=serving.encoder(), download=True)
+        self._open_hotline()
+        if not ModelVersion.objects.filter(active=True).exists():
+            self.tell("Making the hotline's first model. This happens once.")
+        return serving.active_model()[1]
+
+    def _open_hotline(self) -> None:
         self.open_home()
         serving.encoder().prepare()
-        return serving.active_model()[1]
 
     def _training(
         self,
@@ -117,6 +127,8 @@ class Command(AmparoCommand):
             raise CommandError(
                 f"Too few rows: {len(data.examples)} labelled, and {FEWEST_ROWS} are needed."
             )
+        if output and output.is_file():
+            raise CommandError(f"{output} is a file. Name a folder.")
         if output:
             output.mkdir(parents=True, exist_ok=True)
         training = {"examples": data.examples, "schema": data.schema}

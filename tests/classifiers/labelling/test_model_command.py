@@ -63,7 +63,7 @@ def test_a_fitted_model_scores_each_row_in_order(table, new, tmp_path):
     assert lines[0]["scores"]["labels"]["dog"] > 0.5 > lines[0]["scores"]["labels"]["cat"]
 
 
-def test_explain_adds_the_key_sentences(table, new, tmp_path):
+def test_explain_adds_the_key_sentences(table, new, tmp_path, hotline):
     run("fit", table, "--out", tmp_path / "model")
     first, _, empty = predict(new, "--model", tmp_path / "model", "--explain")
 
@@ -123,7 +123,8 @@ def test_a_label_that_is_not_described_is_named(table, tmp_path):
     ("rows", "options", "cause"),
     [
         (labelled_rows(3), [], "Too few rows: 3"),
-        ([row[:2] for row in labelled_rows()], [], "column of labels is missing"),
+        ([row[:2] for row in labelled_rows()], [], "labels is missing.*subject"),
+        (labelled_rows(), ["--plots", __file__], "is a file. Name a folder"),
         (labelled_rows(), ["--search", 2], "need --method paper"),
         (labelled_rows(), ["--method", "paper", "--set", "epochs=1.5"], "epochs must be a whole"),
         (labelled_rows(), ["--encoder", "/no/such/folder"], "does not exist"),
@@ -151,6 +152,30 @@ def test_without_a_model_the_hotlines_own_scores_from_the_first_day(real_encoder
     assert (extortion["urgency"], missing["urgency"]) == ([], ["missing_child"])
 
 
+def test_a_folder_that_was_not_taught_urgency_misses_none(real_encoder, table, tmp_path):
+    run("fit", table, "--out", tmp_path / "model")
+    plea = write(tmp_path / "new.csv", [["text"], ["Hace tres días que no damos con mi sobrina."]])
+
+    [line] = predict(plea, "--model", tmp_path / "model", "--explain")
+    assert line["urgency"] == ["missing_child"]
+
+
+def test_a_figure_from_one_example_claims_no_spread(tmp_path):
+    rows = [*labelled_rows(), [99, "lluvia paraguas", "rain"]]
+    *_, rain, footnote = run("evaluate", write(tmp_path / "rare.csv", rows)).splitlines()
+
+    assert rain.split()[:2] == ["rain", "*1"]
+    assert "±" not in rain
+    assert footnote.startswith("* Under 10 examples")
+
+
+def test_a_dimensions_usual_header_is_understood(hotline, tmp_path):
+    cells = ["Fin comercial", "ninguna"] * 5
+    rows = [["Texto", "CRIMINALIDAD"], *zip((x.text for x in examples(10)), cells, strict=True)]
+
+    assert "commercial_purpose" in run("evaluate", write(tmp_path / "a.csv", rows), "--no-starter")
+
+
 def test_the_hotlines_dimensions_are_read_by_name(hotline, tmp_path):
     cells = ["Sextorsión", "grooming; sexting", "ninguna", ""] * 5
     rows = [["text", "subject"], *zip((each.text for each in examples(20)), cells, strict=True)]
@@ -158,5 +183,5 @@ def test_the_hotlines_dimensions_are_read_by_name(hotline, tmp_path):
     subject = figures["dimensions"]["subject"]
 
     assert (subject["rows"], subject["labels"]["sextortion"]["positives"]) == (15, 5)
-    with pytest.raises(CommandError, match=r"Row 22.*“sextorcion” is not a label of “subject”"):
+    with pytest.raises(CommandError, match=r"Row 22.*“sextorcion” is not a label.*: grooming, "):
         run("evaluate", write(tmp_path / "b.csv", [*rows, ["casa", "sextorcion"]]))
