@@ -1,5 +1,6 @@
 """The embedded broker: kombu's folder of messages, safe against one that is still being written."""
 
+from contextlib import suppress
 from queue import Empty
 from typing import Any
 
@@ -17,3 +18,14 @@ class Channel(filesystem.Channel):
 
 class Transport(filesystem.Transport):
     Channel = Channel
+    # Celery then gives each child a pipe of its own. Otherwise they share one under a lock, and a
+    # child that is killed while it waits takes the lock with it: the worker never works again.
+    implements = filesystem.Transport.implements.extend(asynchronous=True)
+
+    def register_with_event_loop(self, connection: Any, loop: Any) -> None:
+        loop.call_repeatedly(self.polling_interval, self._deliver_waiting)
+
+    def _deliver_waiting(self) -> None:
+        with suppress(Empty):
+            while True:
+                self.cycle.get(self._deliver)
