@@ -7,7 +7,7 @@ import warnings
 from typing import Any
 from urllib.parse import urlsplit
 
-from celery import Celery, platforms, signals
+from celery import Celery, signals
 from django.conf import settings
 
 from hotline.jobs.folder import embedded_folder
@@ -62,8 +62,3 @@ else:
 @signals.setup_logging.connect
 def use_discreet_logging(**kwargs: Any) -> None:
     logging.config.dictConfig(settings.LOGGING)
-
-
-@signals.beat_embedded_init.connect
-def end_with_worker(**kwargs: Any) -> None:
-    platforms.set_pdeathsig("SIGKILL")

@@ -15,7 +15,7 @@ from tests.forwarding.receivers import WebhookReceiver
 from tests.live_server import LiveServer, eventually, processed
 from tests.operation.traffic import Traffic
 
-PARTS = ("granian", "--queues=quick", "--queues=text", "--queues=heavy")
+PARTS = ("granian", "beat", "--queues=quick", "--queues=text", "--queues=heavy")
 
 
 @contextmanager
@@ -47,6 +47,15 @@ def kill_each_part(server, traffic):
         traffic.flows()
 
 
+def kill_the_workers_children(server, traffic):
+    """As the kernel does when memory runs out."""
+    for word in PARTS[2:]:
+        for child in find_part(server, word).children():
+            child.kill()
+    traffic.flows()
+    processed(traffic.api, list(traffic.acknowledged)[-1])
+
+
 def kill_everything(server, traffic, pause):
     time.sleep(pause)
     server.kill()
@@ -63,6 +72,7 @@ def assert_the_form_keeps_its_text(server):
 
 def test_the_embedded_stack_survives_sigkill(tmp_path, encoder):
     with busy_server(tmp_path, AMPARO_ENCODER=encoder) as (server, traffic):
+        kill_the_workers_children(server, traffic)
         kill_each_part(server, traffic)
         for message in server.home.glob("broker/*.msg"):
             message.unlink(missing_ok=True)
@@ -74,6 +84,7 @@ def test_the_embedded_stack_survives_sigkill(tmp_path, encoder):
 
 def test_the_large_stack_survives_sigkill(tmp_path, at_scale, postgresql, redis, s3):
     with busy_server(tmp_path, **at_scale) as (server, traffic):
+        kill_the_workers_children(server, traffic)
         kill_each_part(server, traffic)
         redis.kill()
         # Reports are taken without a broker, which then comes back empty.
