@@ -18,6 +18,7 @@ class Channel(filesystem.Channel):
 
 class Transport(filesystem.Transport):
     Channel = Channel
+    cycle: Any
     # Celery then gives each child a pipe of its own. Otherwise they share one under a lock, and a
     # child that is killed while it waits takes the lock with it: the worker never works again.
     implements = filesystem.Transport.implements.extend(asynchronous=True)
