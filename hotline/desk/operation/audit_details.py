@@ -88,7 +88,8 @@ NAMES = {
 
 
 def worded(details: Mapping[str, object]) -> list[tuple[object, object]]:
-    return [(NAMES.get(name, name), _value(value)) for name, value in details.items()]
+    # Sorted, since each database gives them back in an order of its own.
+    return [(NAMES.get(name, name), _value(details[name])) for name in sorted(details)]
 
 
 def _value(value: object) -> object:
