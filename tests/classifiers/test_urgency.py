@@ -74,7 +74,9 @@ def test_the_starter_set_uses_only_the_packs_labels_and_reasons():
 
     assert {key for report in reports for key in report} == {"text", *known}
     assert len(set(texts)) == len(texts)
-    assert set(starter["urgency"]) == {*known.pop("_urgency"), "none"}
+    reasons = known.pop("_urgency")
+    assert set(starter["urgency"]) == {*reasons, "none"}
+    assert {reason for report in reports for reason in report.get("_urgency", ())} <= reasons
     for key, labels in known.items():
         assert {label for report in reports for label in report[key]} == labels
 

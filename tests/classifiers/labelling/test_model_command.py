@@ -123,7 +123,7 @@ def test_a_label_that_is_not_described_is_named(table, tmp_path):
     ("rows", "options", "cause"),
     [
         (labelled_rows(3), [], "Too few rows: 3"),
-        ([row[:2] for row in labelled_rows()], [], "labels is missing.*subject"),
+        ([row[:2] for row in labelled_rows()], [], "column of labels is missing.*subject"),
         (labelled_rows(), ["--plots", __file__], "is a file. Name a folder"),
         (labelled_rows(), ["--search", 2], "need --method paper"),
         (labelled_rows(), ["--method", "paper", "--set", "epochs=1.5"], "epochs must be a whole"),
@@ -183,5 +183,6 @@ def test_the_hotlines_dimensions_are_read_by_name(hotline, tmp_path):
     subject = figures["dimensions"]["subject"]
 
     assert (subject["rows"], subject["labels"]["sextortion"]["positives"]) == (15, 5)
-    with pytest.raises(CommandError, match=r"Row 22.*“sextorcion” is not a label.*: grooming, "):
+    refusal = r"Row 22.*“sextorcion” is not a label of “subject”. Its labels are: grooming, "
+    with pytest.raises(CommandError, match=refusal):
         run("evaluate", write(tmp_path / "b.csv", [*rows, ["casa", "sextorcion"]]))
