@@ -36,6 +36,11 @@ _LINEAR_PARTS = {
 Arrays = dict[str, np.ndarray]
 
 
+def holds_model(folder: Path) -> bool:
+    """Whole or in part."""
+    return any((folder / name).exists() for name in MODEL_FILES)
+
+
 def save(model: Model, folder: str | os.PathLike[str]) -> None:
     folder = Path(folder)
     manifest: dict[str, Any] = {
@@ -78,7 +83,7 @@ def load(
         raise ClassifierError(f"{folder} is a file. A model is the folder that holds {MANIFEST}.")
     if not folder.is_dir():
         raise ClassifierError(f"The model folder {folder} does not exist.")
-    if not any((folder / name).exists() for name in MODEL_FILES):
+    if not holds_model(folder):
         raise ClassifierError(f"The folder {folder} holds no model: it has no {MANIFEST}.")
     damaged = f"The model folder {folder} is damaged:"
     for name in MODEL_FILES:

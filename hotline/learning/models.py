@@ -202,3 +202,7 @@ class Review(models.Model):
     @property
     def shown_reasons(self) -> list[Reason]:
         return [one for one in self.all_reasons if not (self.hides_opinions and one in TELLING)]
+
+
+def has_active_version() -> bool:
+    return ModelVersion.objects.filter(active=True).exists()

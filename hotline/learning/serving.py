@@ -1,6 +1,7 @@
 """The active model, for the processes that score. The web process never imports this."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -45,14 +46,17 @@ def model_of(version: ModelVersion, taxonomy: Taxonomy) -> labelling.Model:
     return adapted(archives.unpacked(version.file().chunks(), encoder()), taxonomy, encoder())
 
 
-def with_urgency(
-    model: labelling.Model, text: str, said: labelling.Prediction
-) -> labelling.Prediction:
+def predict(
+    model: labelling.Model,
+    texts: Sequence[str],
+    embeddings: Sequence[bytes | None] | None = None,
+) -> list[labelling.Prediction]:
     """The starter set teaches urgency. For a model that never saw it, the first one listens."""
+    said = model.predict(texts, embeddings)
     if model.hears_urgency:
         return said
-    [heard] = _first_model(first_taxonomy())[0].predict([text], explain=False)
-    return replace(said, urgency=heard.urgency)
+    heard = _first_model(first_taxonomy())[0].predict(texts, embeddings, explain=False)
+    return [replace(one, urgency=other.urgency) for one, other in zip(said, heard, strict=True)]
 
 
 def _first_model(taxonomy: Taxonomy) -> tuple[labelling.Model, bytes]:

@@ -11,7 +11,7 @@ from hotline.jobs.leases import completing
 from hotline.jobs.models import Job
 from hotline.jobs.running import GiveUp, Postpone
 from hotline.learning import readiness, selection, serving, teaching
-from hotline.learning.models import ModelVersion
+from hotline.learning.models import ModelVersion, has_active_version
 from hotline.reports import states
 from hotline.reports.choices import Priority, Status
 from hotline.reports.labelling import add_suggestion
@@ -66,14 +66,12 @@ def suggest_labels(job: Job) -> None:
 
 
 def _predict(case: Case, text: str) -> tuple[ModelVersion, Model, Prediction]:
-    has_model = ModelVersion.objects.filter(active=True).exists()
-    if not (has_model and serving.encoder().is_ready) and readiness.is_being_prepared():
+    if not (has_active_version() and serving.encoder().is_ready) and readiness.is_being_prepared():
         raise Postpone(timedelta(seconds=2), readiness.PREPARING)
     try:
         version, model = serving.active_model()
         embeddings = teaching.embedded([case], [text], model.encoder) if model.encoder else None
-        [said] = model.predict([text], embeddings)
-        said = serving.with_urgency(model, text, said)
+        [said] = serving.predict(model, [text], embeddings)
         unfamiliar = said.unfamiliar and not _knows_the_story(model, case, text)
         return version, model, replace(said, unfamiliar=unfamiliar)
     except EncoderMissing:

@@ -18,7 +18,7 @@ from hotline.errors import Conflict
 from hotline.jobs.queueing import enqueue
 from hotline.learning.choices import Failure, Method, Origin, RunStatus
 from hotline.learning.events import Event
-from hotline.learning.models import ModelVersion
+from hotline.learning.models import ModelVersion, has_active_version
 from hotline.learning.options import check_options
 from hotline.reports.models import Labelling
 from hotline.vault.files import IncomingFile, delete_stored
@@ -100,7 +100,7 @@ def retrain_if_due() -> None:
     last = runs.filter(method=Method.DEFAULT).order_by("pk").last()
     if not settings.RETRAIN_AFTER or (last and last.is_training):
         return
-    if not ModelVersion.objects.filter(active=True).exists():
+    if not has_active_version():
         return  # Version 1 is the first day's model, which is still being made.
     standing = Labelling.objects.filter(withdrawn_at=None, case__erased_at=None)
     if last:

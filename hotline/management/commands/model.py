@@ -1,7 +1,6 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from classifiers.labelling.hub import MULTILINGUAL_BERT
 from classifiers.labelling.paper.recipe import LIMITS, PRESETS
 from classifiers.labelling.presentation import as_table, draw_plots
 from hotline.learning import serving
-from hotline.learning.models import ModelVersion
+from hotline.learning.models import has_active_version
 from hotline.learning.teaching import starter_set
 from hotline.management.base import AmparoCommand
 from hotline.management.labelled_tables import read_labelled, sound_rows
@@ -56,7 +55,7 @@ class Command(AmparoCommand):
         training = self._training(out, folds=False, **options)
         with _progress_bar() as progress:
             model = labelling.fit(**training, progress=progress)
-        replaces = any((out / name).exists() for name in labelling.MODEL_FILES)
+        replaces = labelling.holds_model(out)
         labelling.save(model, out)
         where = f"{out}, in place of the earlier one" if replaces else out
         self.tell(f"Trained on {len(training['examples'])} rows. The model is in {where}.")
@@ -72,9 +71,10 @@ class Command(AmparoCommand):
             with _progress_bar() as progress:
                 while batch := list(islice(rows, ROWS_AT_ONCE)):
                     texts = [row.tidy_text for row in batch]
-                    said = classifier.predict(texts, explain=explain)
                     if explain:
-                        said = list(map(partial(serving.with_urgency, classifier), texts, said))
+                        said = serving.predict(classifier, texts)
+                    else:
+                        said = classifier.predict(texts, explain=False)
                     self.print_lines(
                         _line(*pair, explain) for pair in zip(batch, said, strict=True)
                     )
@@ -101,7 +101,7 @@ class Command(AmparoCommand):
         if folder is not None:
             return labelling.load(folder, encoder=serving.encoder(), download=True)
         self._open_hotline()
-        if not ModelVersion.objects.filter(active=True).exists():
+        if not has_active_version():
             self.tell("Making the hotline's first model. This happens once.")
         return serving.active_model()[1]
 
