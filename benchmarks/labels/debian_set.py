@@ -15,6 +15,7 @@ from email.message import Message
 from pathlib import Path
 
 FACET = "use::"
+PLACEHOLDER = "TODO"  # Debian's own tag for a use that has no name yet.
 FEWEST_EXAMPLES = 12
 
 
@@ -27,7 +28,7 @@ def main(packages: str, translations: str, folder: str) -> None:
     by_source = {}
     for package in stanzas(packages):
         tags = package.get("Tag", "").replace(",", " ").split()
-        labels = {tag.removeprefix(FACET) for tag in tags if tag.startswith(FACET)} - {"TODO"}
+        labels = {tag.removeprefix(FACET) for tag in tags if tag.startswith(FACET)} - {PLACEHOLDER}
         if labels and (text := spanish.get(package["Description-md5"])):
             title, _, body = text.partition("\n")
             words = " ".join(word for word in body.split() if word != ".")

@@ -124,7 +124,7 @@ class Case(models.Model):
 
     objects = CaseQuerySet.as_manager()
 
-    # What past returns count. The receipt stays so that importing again does not revive the case.
+    # What past returns count.
     KEPT_AFTER_ERASURE = (
         *("revision", "status", "nuisance", "priority", "owner", "merged_into"),
         *("channel", "reporter_role", "age_band", "region", "platform", "labels", "close_reason"),
