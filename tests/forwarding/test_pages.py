@@ -65,7 +65,7 @@ def test_a_preview_shows_the_reporters_words_only_on_request_and_on_record(desk,
     (referral,) = referring.propose(case, [desk.webhook(Part.values)], by=desk.analyst)
     address = approval_of([referral])
     unasked = pages.get(address).text
-    assert not any(words in unasked for words in ("escriben", "0142", "x.png"))
+    assert not any(words in unasked for words in ("escriben", "555 0142", "x.png"))
 
     asked = pages.post(address, {"read": referral.pk}).text
 

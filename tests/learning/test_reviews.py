@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -23,6 +24,8 @@ from tests.factories import (
 from tests.learning_cases import suggest
 
 OTHER = {"subject": ["sexting"], "criminality": [], "damage": []}
+# A score is a percentage: its bare digits also turn up in tokens and case numbers.
+SIGNS_OF_AN_OPINION = (" checked", r"\d\s%", ">chosen<", ">suggested<", "Disagreement")
 
 
 def disagreement(analyst, text=STORY, labels=OTHER):
@@ -95,12 +98,15 @@ def test_a_bad_resolution_names_its_fault_and_settles_nothing(body, cause, analy
 
 def test_a_second_opinion_hides_the_first_until_it_is_given(analyst, expert, pages_as, api_as):
     review, pages, api = disagreement(analyst), pages_as(expert), api_as(expert)
+    before = pages.get(review.get_absolute_url()).text
+    assert all(re.search(sign, before) for sign in SIGNS_OF_AN_OPINION)
+
     pages_as(analyst).post(f"/cases/{review.case}/second-opinion/")
     assert "awaits your review" in pages.get("/models/").text
     listed, page = pages.get("/reviews/").text, pages.get(review.get_absolute_url()).text
     assert STORY in page
     assert not any(sign in listed for sign in ("Sexting", "Grooming", "Disagreement"))
-    assert not any(sign in page for sign in (" checked", "90", ">chosen<", "Disagreement"))
+    assert not any(re.search(sign, page) for sign in SIGNS_OF_AN_OPINION)
     assert api.get("/api/v1/reviews/?reason=disagreement").json()["results"] == []
     hidden = api.get(f"/api/v1/reviews/{review.pk}/").json()
     assert (hidden["labels"], hidden["suggested"]) == (None, None)
