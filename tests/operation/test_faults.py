@@ -12,7 +12,7 @@ import pytest
 
 from tests.factories import STORY
 from tests.forwarding.receivers import WebhookReceiver
-from tests.live_server import LiveServer, eventually, processed
+from tests.live_server import LiveServer, eventually
 from tests.operation.traffic import Traffic
 
 PARTS = ("granian", "beat", "--queues=quick", "--queues=text", "--queues=heavy")
@@ -25,8 +25,7 @@ def busy_server(folder, **environment):
         LiveServer(folder, **environment) as server,
         Traffic(server, receiver) as traffic,
     ):
-        traffic.flows()
-        processed(traffic.api, next(iter(traffic.acknowledged)))
+        traffic.is_worked()
         yield server, traffic
         traffic.assert_nothing_lost_or_doubled()
 
@@ -52,8 +51,7 @@ def kill_the_workers_children(server, traffic):
     for word in PARTS[2:]:
         for child in find_part(server, word).children():
             child.kill()
-    traffic.flows()
-    processed(traffic.api, list(traffic.acknowledged)[-1])
+    traffic.is_worked()
 
 
 def kill_everything(server, traffic, pause):

@@ -33,6 +33,7 @@ class Traffic:
         self.acknowledged, self.referrals = {}, {}
         self.refusals = set()
         self._ending, self._abandoned = threading.Event(), threading.Event()
+        self._paused = threading.Lock()
         self._thread = threading.Thread(target=self._send, daemon=True)
 
     def __enter__(self):
@@ -57,6 +58,8 @@ class Traffic:
             if is_urgent:
                 referral = self._insist(f"cases/{case}/referrals/", json={"authority": "hook"})
                 self.referrals[case] = referral.get("id")
+            with self._paused:
+                pass
             if self._ending.wait(PAUSE_SECONDS):
                 return
 
@@ -74,6 +77,15 @@ class Traffic:
         """Wait for two more reports to be acknowledged."""
         target = len(self.acknowledged) + 2
         eventually(lambda: len(self.acknowledged) >= target)
+
+    def is_worked(self):
+        """Wait for a new report to be processed.
+
+        None is sent meanwhile: on a slow machine the urgent ones would go first for ever.
+        """
+        self.flows()
+        with self._paused:
+            processed(self.api, list(self.acknowledged)[-1])
 
     def assert_nothing_lost_or_doubled(self):
         self._ending.set()
