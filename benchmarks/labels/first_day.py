@@ -7,6 +7,7 @@ The `fresh` set is for reporting only: look at errors, and try changes, on `tuni
 
 import csv
 import random
+import re
 import sys
 import tomllib
 from pathlib import Path
@@ -65,6 +66,11 @@ def with_background(name: str, rows: list[dict[str, str]], others: int) -> list[
     return [row | {"text": bury(row["text"], context, others, rng)} for row in rows]
 
 
+def run_together(rows: list[dict[str, str]]) -> list[dict[str, str]]:
+    """The same reports in lower case and without punctuation, as people type in a hurry."""
+    return [row | {"text": " ".join(re.findall(r"\w+", row["text"].lower()))} for row in rows]
+
+
 def show_labels(model: labelling.Model, rows: list[dict[str, str]]) -> None:
     examples = [
         labelling.Example(
@@ -113,9 +119,10 @@ def main(name: str = "fresh") -> None:
     model = first_day_model()
     for others in (0, 10):
         reports = with_background(name, read_reports(name), others)
-        print(f"{len(reports)} reports, with {others} sentences of background")
-        show_labels(model, reports)
-        show_urgency(model, reports)
+        for typed, rows in (("as written", reports), ("run together", run_together(reports))):
+            print(f"{len(rows)} reports, with {others} sentences of background, {typed}")
+            show_labels(model, rows)
+            show_urgency(model, rows)
     for others in (10, 22):
         show_key_sentences(model, long_reports(name, others))
 

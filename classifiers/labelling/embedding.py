@@ -4,7 +4,9 @@ import hashlib
 
 import numpy as np
 
-# Raise this whenever passages, pooling or conversion change: kept bytes and models then expire.
+from classifiers.labelling.passages import split_passages
+
+# Raise this whenever pooling or conversion change: kept bytes and models then expire.
 VERSION = 2
 # The encoder's layers are pooled in bands, given as shares of its depth. The mean of a band's
 # tokens tells what a passage is about, and their range keeps the one word that stands out.
@@ -29,8 +31,8 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 
 def stamp(revision: str, text: str) -> bytes:
-    """What the bytes begin with, so that those of another text or encoder are never used."""
-    content = f"{VERSION} {revision} {text}".encode(errors="surrogatepass")
+    """What the bytes begin with, so that another text's, encoder's or division's are never used."""
+    content = f"{VERSION} {revision} {split_passages(text)} {text}".encode(errors="surrogatepass")
     return hashlib.sha256(content).digest()[:_STAMP_SIZE]
 
 

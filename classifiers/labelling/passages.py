@@ -9,11 +9,31 @@ Span = tuple[int, int]
 
 # A shorter sentence says too little alone, and joins its neighbour.
 SHORTEST = 25
-# Chats and hurried reports run on without a full stop, so longer sentences are divided.
-LONGEST = 280
+# A longer one is several that were run together, as in chats and hurried reports, and would drown
+# a plea. It is divided into parts of about PART characters, give or take LEEWAY.
+LONGEST, LONGEST_WITHOUT_PAUSE = 280, 160
+PART, LEEWAY = 110, 35
 _BREAK = re.compile(r"(?<=[.!?…。])\s+|[\n\r]\s*")
 _ACCENT = re.compile("[\u0300-\u036f\ufe0f\ud800-\udfff]")
-_SPACE = re.compile(r"\s")
+_PAUSE = re.compile(r"[,;:]\s")
+_UNFINISHED = (
+    "de|del|la|las|el|los|un|una|unos|unas|a|al|en|con|por|para|sin|que|y|o|mi|mis|su|sus|se|me|le|"
+    "les|lo|nos|no|es|muy|ese|esa|este|esta|si|como|ya|pero|porque|cuando|yo|ella"
+)
+_OPENING = (
+    "y|pero|porque|entonces|adem[aá]s|luego|despu[eé]s|ahora|ayer|hoy|anoche|yo|ella|ellos|mi|no|ya|"
+    "tambi[eé]n|cuando|tengo|soy|estoy|necesito|quiero|quisiera|me|le|nos|se"
+)
+# Where to divide, the best first: at a pause, where a clause seems to open, between any words.
+_GAPS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"[,;:](\s+)",
+        rf"\b(?!(?:{_UNFINISHED})\s)\w+(\s+)(?=(?:{_OPENING})\s)",
+        rf"\b(?!(?:{_UNFINISHED})\s)\w+(\s+)",
+        r"(\s+)",
+    )
+]
 
 
 def split_passages(text: str) -> list[Span]:
@@ -48,11 +68,20 @@ def _sentences(text: str) -> Iterator[Span]:
 
 
 def _divide(text: str, start: int, end: int) -> Iterator[Span]:
-    while end - start > LONGEST:
-        even = start + (end - start) // math.ceil((end - start) / LONGEST)
-        space = _SPACE.search(text, even - SHORTEST, even)
-        cut = space.start() if space else even
-        if not text[start:cut].isspace():
-            yield start, cut
-        start = space.end() if space else even
+    if end - start > (LONGEST if _PAUSE.search(text, start, end) else LONGEST_WITHOUT_PAUSE):
+        while end - start > PART + LEEWAY / 2:
+            even = start + (end - start) // math.ceil((end - start) / PART)
+            cut, following = _gap_near(text, even)
+            if not text[start:cut].isspace():
+                yield start, cut
+            start = following
     yield start, end
+
+
+def _gap_near(text: str, place: int) -> Span:
+    for pattern in _GAPS:
+        if gaps := [
+            each.span(1) for each in pattern.finditer(text, place - LEEWAY, place + LEEWAY)
+        ]:
+            return min(gaps, key=lambda gap: abs(gap[0] - place))
+    return place, place

@@ -15,6 +15,8 @@ ANY_SHARE = {3: 0.5, 7: 0.0}
 # The chance that raises the alarm, by the number of passages. The bar starts low, since a miss
 # costs most, and rises, since every passage is another chance of a false alarm.
 URGENT = {7: 0.35, 16: 0.5}
+# Without full stops a text has fewer passages and as many chances, so its length counts too.
+USUAL_SENTENCE = 70
 
 
 def with_urgency(starter: Sequence[Example]) -> tuple[list[Example], Schema]:
@@ -32,7 +34,7 @@ def with_urgency(starter: Sequence[Example]) -> tuple[list[Example], Schema]:
 def reasons_heard(text: str, chances: Mapping[str, float]) -> list[str]:
     """From the probabilities of those columns, the reasons that the text gives."""
     reasons = {key: chance for key, chance in chances.items() if key != ANY_REASON}
-    length = len(split_passages(text))
+    length = max(len(split_passages(text)), len(text) / USUAL_SENTENCE)
     share, bar = (np.interp(length, list(by), list(by.values())) for by in (ANY_SHARE, URGENT))
     if share * chances.get(ANY_REASON, 0) + (1 - share) * sum(reasons.values()) < bar:
         return []

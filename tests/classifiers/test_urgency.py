@@ -20,6 +20,7 @@ COLOMBIA = Urgency(PACK.read("urgency"))
         ("Quedaron de verse mañana en el parque.", "meeting_soon"),
         ("se van a ver el finde", "meeting_soon"),
         ("Mi hija salió ayer y no ha vuelto.", "missing_child"),
+        ("Desde el domingo no sabemos nada de mi sobrina de 13. Gracias.", "missing_child"),
         ("ya no kiero bivir", "self_harm"),
         ("Dice que se va a hacer dan\u0303o.", "self_harm"),
         ("No se descarta riesgo de suicidio.", "self_harm"),

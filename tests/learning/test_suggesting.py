@@ -69,6 +69,15 @@ def test_the_model_raises_urgency_that_the_phrases_miss_and_only_once(admin):
     assert not fresh(case).is_urgent
 
 
+def test_a_plea_is_heard_in_a_report_without_punctuation(hotline):
+    calm = [FILLER, "Mi hija tiene doce años y va bien en el colegio.", FILLER]
+    with_plea, without = (
+        " ".join(sentences).lower().replace(".", "") for sentences in ([*calm, PLEA, *calm], calm)
+    )
+    assert not urgent_reasons(with_plea)
+    assert (scored(with_plea).is_urgent, scored(without).is_urgent) == (True, False)
+
+
 def test_a_plea_in_a_file_read_after_the_decision_reopens_the_case(analyst):
     plea, small_talk = (
         decide_case(make_case(files={"nota.txt": words.encode()}), analyst)

@@ -50,6 +50,15 @@ def test_kept_bytes_are_used_only_for_their_own_text_and_encoder(tiny, tmp_path)
     assert other.embed(SENTENCES, fresh) == other.embed(SENTENCES)
 
 
+def test_bytes_kept_from_another_division_into_passages_are_not_used(tiny, monkeypatch):
+    text = "el perro ladra " * 14
+    with monkeypatch.context() as earlier:
+        earlier.setattr("classifiers.labelling.passages.LONGEST_WITHOUT_PAUSE", LONGEST)
+        kept = tiny.embed([text])
+
+    assert tiny.embed([text], kept) == tiny.embed([text]) != kept
+
+
 def test_an_encoder_that_cannot_be_used_says_why(tmp_path):
     with pytest.raises(EncoderMissing, match=r"has no config\.json"):
         Encoder(str(tmp_path))
@@ -74,3 +83,13 @@ def test_passages_hold_the_whole_text_in_order(pieces):
 
     assert "".join("".join(passages).split()) == "".join(text.split())
     assert max(map(len, passages)) <= LONGEST + SHORTEST
+
+
+def test_sentences_that_run_together_are_divided_where_a_clause_opens():
+    first = (
+        "buenas tardes les escribo desde el colegio del barrio por un asunto de una alumna de sexto"
+    )
+    second = "ayer vino la abuela a preguntar por las notas del último periodo y por el paseo"
+    for text in (f"{first} {second}", f"{first} {second} {second}"):
+        assert [text[slice(*span)] for span in split_passages(text)][:2] == [first, second]
+    assert len(split_passages(f"{first}, {second}")) == 1
