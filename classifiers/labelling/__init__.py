@@ -7,7 +7,7 @@ from classifiers.labelling.hub import DEFAULT_ENCODER, EncoderMissing
 from classifiers.labelling.metrics import average_precision, measure
 from classifiers.labelling.model import Model, Prediction
 from classifiers.labelling.paper.recipe import PaperSettings
-from classifiers.labelling.storage import MODEL_FILES, holds_model, load, save
+from classifiers.labelling.storage import MODEL_FILES, check_destination, holds_model, load, save
 from classifiers.labelling.training import fit
 
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "Progress",
     "Schema",
     "average_precision",
+    "check_destination",
     "evaluate",
     "fit",
     "holds_model",

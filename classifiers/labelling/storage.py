@@ -41,6 +41,13 @@ def holds_model(folder: Path) -> bool:
     return any((folder / name).exists() for name in MODEL_FILES)
 
 
+def check_destination(folder: Path) -> None:
+    """Only a model of this kind may be replaced."""
+    manifest = folder / MANIFEST
+    if holds_model(folder) and not (manifest.is_file() and b'"schema"' in manifest.read_bytes()):
+        raise ClassifierError(f"{folder} holds another kind of model. Choose another folder.")
+
+
 def save(model: Model, folder: str | os.PathLike[str]) -> None:
     folder = Path(folder)
     manifest: dict[str, Any] = {
@@ -59,9 +66,7 @@ def save(model: Model, folder: str | os.PathLike[str]) -> None:
     # An earlier model in the folder stays whole until the new one is fully written.
     unfinished = {name: folder / f".{name}.unfinished" for name in (WEIGHTS, MANIFEST)}
     try:
-        earlier = folder / MANIFEST
-        if earlier.exists() and b'"schema"' not in earlier.read_bytes():
-            raise ClassifierError(f"{folder} holds another kind of model. Choose another folder.")
+        check_destination(folder)
         folder.mkdir(parents=True, exist_ok=True)
         save_file(
             {key: np.ascontiguousarray(each) for key, each in arrays.items()}, unfinished[WEIGHTS]

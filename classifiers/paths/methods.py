@@ -64,7 +64,8 @@ def fit(
 def save(model: PathModel, folder: Path) -> None:
     description = folder / _DESCRIPTION_FILE
     try:
-        if description.exists() and _FORMAT not in description.read_text(errors="replace"):
+        is_ours = description.exists() and _FORMAT in description.read_text(errors="replace")
+        if not is_ours and (description.exists() or any(folder.glob("*.safetensors"))):
             raise ClassifierError(f"{folder} holds another kind of model. Choose another folder.")
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Written last, so that an interrupted save cannot pass for a model.

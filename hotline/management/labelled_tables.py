@@ -65,7 +65,7 @@ def read_labelled(
 
     with open_reports(path, dimensions=dimensions, folds=folds, keep_empty=True) as table:
         rows = list(sound_rows(table))
-        if unused := [name for name in table.table.unread_columns if name != "fold"]:
+        if rows and (unused := [name for name in table.table.unread_columns if name != "fold"]):
             tell(f"Columns not used: {', '.join(unused)}.")
     examples = [
         Example(row.tidy_text, row.labels, fold=row.fold)

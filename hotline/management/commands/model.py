@@ -52,13 +52,15 @@ class Command(AmparoCommand):
         getattr(self, action)(**options)
 
     def fit(self, *, out: Path, **options: Any) -> None:
+        labelling.check_destination(out)
         training = self._training(out, folds=False, **options)
         with _progress_bar() as progress:
             model = labelling.fit(**training, progress=progress)
         replaces = labelling.holds_model(out)
         labelling.save(model, out)
         where = f"{out}, in place of the earlier one" if replaces else out
-        self.tell(f"Trained on {len(training['examples'])} rows. The model is in {where}.")
+        rows, dimensions = len(training["examples"]), ", ".join(model.schema)
+        self.tell(f"Trained on {rows} rows, for {dimensions}. The model is in {where}.")
 
     def predict(self, *, table: str, model: str | None, explain: bool, **options: Any) -> None:
         with open_reports(table, keep_empty=True) as reports:

@@ -64,10 +64,11 @@ def test_an_altered_manifest_is_refused(folder, change, cause):
         labelling.load(folder)
 
 
-def test_another_kind_of_model_is_not_overwritten(tiny, tmp_path):
-    (tmp_path / "model.json").write_text('{"format": "amparo-paths/1"}')
+@pytest.mark.parametrize("name", labelling.MODEL_FILES)
+def test_another_kind_of_model_is_not_overwritten(tiny, tmp_path, name):
+    (tmp_path / name).write_text('{"format": "amparo-paths/1"}')
 
     with pytest.raises(ClassifierError, match="another kind of model"):
         labelling.save(labelling.fit(examples(20), SCHEMA, encoder=tiny), tmp_path)
 
-    assert "amparo-paths" in (tmp_path / "model.json").read_text()
+    assert "amparo-paths" in (tmp_path / name).read_text()

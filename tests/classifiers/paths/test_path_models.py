@@ -166,3 +166,6 @@ def test_a_missing_damaged_or_foreign_model_is_named(model, tmp_path):
     (tmp_path / "model.json").write_text(json.dumps({"format": "other"}))
     with pytest.raises(ClassifierError, match="another kind of model"):
         paths.save(model, tmp_path)
+    (tmp_path / "model.json").unlink()
+    with pytest.raises(ClassifierError, match="another kind of model"):
+        paths.save(model, tmp_path)
