@@ -1,4 +1,4 @@
-"""Tell when a text is unlike the training texts, in its topic or in its words."""
+"""Tell when a text is unlike the training texts, and when it seems to be one of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,12 +7,17 @@ import numpy as np
 
 from classifiers.labelling.embedding import MEAN_BANDS, unit
 from classifiers.labelling.features import Embedded, Passages, Space, in_batches
-from classifiers.labelling.wording import STEMS
+from classifiers.labelling.passages import split_passages
+from classifiers.labelling.wording import STEMS, WORDS, count_features
 
 TOPICS = 24
 SAMPLE = 1000
 # Each of the two measures calls this share of ordinary texts unfamiliar.
 FALSE_ALARMS = 0.015
+# A training text has no new word or pair of words, or this share once it has been scrubbed.
+NEW_IN_A_COPY = 0.08
+# With fewer of the buckets left empty, what is new can no longer be told.
+FEWEST_EMPTY = 0.05
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,16 @@ class Familiarity:
         on_topic = np.linalg.norm(_meanings(passages) @ self.topics, axis=1)
         known = _known_share(passages, space, space.rarity.max())
         return (on_topic < self.least[0]) | (known < self.least[1])
+
+
+def seems_learned(text: str, space: Space) -> bool:
+    """Whether the training texts had nearly all of this one's words and pairs of words."""
+    empty = space.rarity[WORDS] == space.rarity.max()
+    counts = count_features([text[start:end] for start, end in split_passages(text)])
+    used = np.unique(counts[:, WORDS].indices)
+    # Something new falls in an empty bucket only as often as buckets are empty.
+    expected = NEW_IN_A_COPY * len(used) * empty.mean()
+    return bool(empty.mean() >= FEWEST_EMPTY and empty[used].sum() <= expected)
 
 
 def _meanings(passages: Passages) -> np.ndarray:

@@ -16,6 +16,7 @@ from classifiers.labelling.examples import (
     columns_of,
     ignore_progress,
 )
+from classifiers.labelling.familiarity import seems_learned
 from classifiers.labelling.linear import LinearScorer, Scored
 from classifiers.labelling.passages import Span, split_passages
 from classifiers.labelling.pleas import ANY_REASON, reasons_heard
@@ -115,6 +116,10 @@ class Model:
             for prediction in self.predict(texts, explain=False)
         ]
         return np.array(rows).reshape(len(texts), len(columns))
+
+    def seems_to_have_learned(self, text: str) -> bool:
+        """Judged by its wording, of which the paper's method keeps no count."""
+        return bool(self.linear and not self.paper and seems_learned(text, self.linear.space))
 
     def with_schema(self, schema: Schema, encoder: Encoder | None = None) -> "Model":
         """The same model for today's labels: new ones work from their descriptions.

@@ -12,6 +12,7 @@ from classifiers import labelling
 from classifiers.errors import ClassifierError
 from classifiers.labelling.evaluation import FEWEST_ROWS
 from classifiers.labelling.hub import MULTILINGUAL_BERT
+from classifiers.scrubbing.placeholders import PLACEHOLDER
 from hotline.jobs.leases import completing
 from hotline.jobs.models import Job
 from hotline.jobs.running import Postpone
@@ -114,6 +115,7 @@ def _adopt(version: ModelVersion, job: Job) -> None:
     if not any(label in model.schema.get(key, ()) for key, label in trial.columns):
         raise ClassifierError("It knows none of this hotline's labels.")
     version.method = model.method
+    version.counts = {key: dict.fromkeys(labels, 0) for key, labels in model.schema.items()}
     model = adapted(model, trial.taxonomy, serving.encoder())
     model.predict(["Amparo"])  # Proves that the weights fit the encoder.
     version.comparison = _as_it_stands(version, model, trial)
@@ -124,12 +126,16 @@ def _adopt(version: ModelVersion, job: Job) -> None:
 def _as_it_stands(version: ModelVersion, model: labelling.Model, trial: Trial) -> dict[str, Any]:
     # A model that was exported and brought back has seen what the original saw.
     lessons = Lesson.objects.filter(version__sha256=version.sha256)
-    return trial.against(
-        serving.active_version(),
-        partial(trial.scores, model),
-        trial.validated_scores(version),
-        list(lessons.values_list("case", flat=True)),
-    )
+    seen = list(lessons.values_list("case", flat=True))
+    if version.origin == Origin.IMPORTED:
+        # One that was fitted on a table of these same reports would get full marks on them.
+        seen += [
+            number
+            for number, example in zip(trial.numbers, trial.examples, strict=True)
+            if model.seems_to_have_learned(PLACEHOLDER.sub(" ", example.text))
+        ]
+    scorer, validated = partial(trial.scores, model), trial.validated_scores(version)
+    return trial.against(serving.active_version(), scorer, validated, seen)
 
 
 def _finish(version: ModelVersion, model: labelling.Model, trial: Trial) -> bool:

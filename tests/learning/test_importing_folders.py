@@ -7,7 +7,18 @@ from classifiers import labelling
 from hotline.learning import serving, versions
 from hotline.learning.models import ModelVersion
 from tests.factories import STORY, run_jobs
-from tests.learning_cases import STEPS
+from tests.learning_cases import STEPS, by_the_rule, import_history
+
+SCHEMA = {"subject": {"grooming": "Un adulto busca a una niña.", "morphing": "Un montaje."}}
+
+
+def fit_and_import(rows, folder):
+    serving.active_version()
+    examples = [labelling.Example(text, {"subject": [label]}) for text, label in rows]
+    labelling.save(labelling.fit(examples, SCHEMA, encoder=serving.encoder()), folder)
+    call_command("import_model", folder)
+    run_jobs(*STEPS)
+    return ModelVersion.objects.latest("pk")
 
 
 @pytest.mark.parametrize("zipped", [False, True])
@@ -25,3 +36,20 @@ def test_a_fitted_folder_can_become_the_active_model(expert, tmp_path, zipped):
 
     [wanted], [said] = (model.predict([STORY]) for model in (fitted, serving.active_model()[1]))
     assert said.scores["subject"]["grooming"] == wanted.scores["subject"]["grooming"]
+
+
+def test_an_imported_model_is_not_judged_on_the_reports_that_it_learned(expert, tmp_path):
+    ours = [(f"{text} Llamen al 310 555 0142.", label) for text, label in by_the_rule(60)]
+    import_history(ours)
+    theirs = [("Su equipo perdió el partido.", "morphing"), ("Toca flauta.", "grooming")]
+
+    assert fit_and_import(theirs, tmp_path / "theirs").comparison["cases"] == 60
+    on_ours = fit_and_import(ours, tmp_path / "ours")
+    assert (on_ours.verdict, on_ours.comparison["cases"]) == ("too_few", 0)
+
+
+def test_the_page_names_what_an_imported_model_was_not_trained_on(expert, pages_as, tmp_path):
+    page = pages_as(expert).get(fit_and_import([], tmp_path).get_absolute_url()).text
+    named = page.split("guesses them from their descriptions: ")[1].split(".</p>")[0].split(", ")
+    assert {"Sexting", "Damage"} <= set(named)
+    assert "Grooming" not in named

@@ -5,7 +5,7 @@ from typing import Any
 
 from hotline.learning.choices import Method, RunStatus, Verdict
 from hotline.learning.models import ModelVersion
-from hotline.taxonomy.tree import Taxonomy
+from hotline.taxonomy.tree import Dimension, Label, Taxonomy
 
 RECENT_RUNS = 50
 
@@ -30,6 +30,15 @@ def by_label(version: ModelVersion, taxonomy: Taxonomy) -> list[dict[str, Any]]:
         if rows:
             groups.append({"dimension": dimension, "figures": figures, "rows": rows})
     return groups
+
+
+def unlearned(version: ModelVersion, taxonomy: Taxonomy) -> list[Dimension | Label]:
+    """What it knows only from descriptions: whole dimensions, and labels of the others."""
+    found: list[Dimension | Label] = []
+    for dimension in taxonomy.in_use if version.counts else ():
+        known = version.counts.get(dimension.key)
+        found += [one for one in dimension.in_use if one.key not in known] if known else [dimension]
+    return found
 
 
 def gains(version: ModelVersion, taxonomy: Taxonomy) -> list[dict[str, Any]]:

@@ -155,6 +155,7 @@ def _show(
         "is_busy": version.is_training or (comparing and not comparing.failed),
         "gains": gains,
         "untested": [row["label"] for row in gains if "gain" not in row],
+        "unlearned": tables.unlearned(version, taxonomy),
         "starter_share": max(version.starter_share.values(), default=0),
         "groups": tables.by_label(version, taxonomy),
         "largest": max(
