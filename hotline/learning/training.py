@@ -112,10 +112,13 @@ def _adopt(version: ModelVersion, job: Job) -> None:
             f"It needs the encoder {model.encoder.name!r:.120}, which this hotline does not use."
         )
     trial = Trial(current_taxonomy(), _reporter(version, Stage.READING, passes=1))
-    if not any(label in model.schema.get(key, ()) for key, label in trial.columns):
+    version.counts = {
+        key: {label: 0 for label in labels if label in model.schema.get(key, ())}
+        for key, labels in trial.schema.items()
+    }
+    if not any(version.counts.values()):
         raise ClassifierError("It knows none of this hotline's labels.")
     version.method = model.method
-    version.counts = {key: dict.fromkeys(labels, 0) for key, labels in model.schema.items()}
     model = adapted(model, trial.taxonomy, serving.encoder())
     model.predict(["Amparo"])  # Proves that the weights fit the encoder.
     version.comparison = _as_it_stands(version, model, trial)
