@@ -4,6 +4,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
+from classifiers.labelling import Encoder
 from hotline.accounts.roles import OPERATOR
 from hotline.accounts.tokens import issue_token
 from hotline.installation import start_hotline
@@ -23,6 +24,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "hotline" in item.fixturenames:
             item.add_marker("database")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def downloaded_encoder():
+    """`serve` fetches it for users. Without this, a test would depend on which ran before it."""
+    Encoder().prepare()
 
 
 @pytest.fixture
