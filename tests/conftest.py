@@ -24,6 +24,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "hotline" in item.fixturenames:
             item.add_marker("database")
+        # A worker takes a whole file, but all browser tests, so that their server starts once.
+        in_browser = item.path.parent.name == "browser"
+        item.add_marker(pytest.mark.xdist_group("browser" if in_browser else item.path.stem))
 
 
 @pytest.fixture(scope="session", autouse=True)
