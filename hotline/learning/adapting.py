@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 
+from classifiers.errors import ClassifierError
 from classifiers.labelling import Encoder, Model, Prediction
-from classifiers.labelling.examples import Column
+from classifiers.labelling.examples import Column, columns_of
 from hotline.learning.teaching import schema_of
 from hotline.taxonomy.tree import Taxonomy
 
@@ -33,6 +34,20 @@ class Adapted(Model):
                     renamed = (new if label == old else label for label in lists[dimension])
                     lists[dimension] = list(dict.fromkeys(renamed))
         return predictions
+
+
+def check_usable(model: Model, taxonomy: Taxonomy, encoder: Encoder) -> None:
+    """Refuse a model from elsewhere that could not serve here."""
+    if model.encoder and model.encoder is not encoder:
+        raise ClassifierError(
+            f"It needs the encoder {model.encoder.name!r:.120}, which this hotline does not use."
+        )
+    schema = schema_of(taxonomy)
+    if set(columns_of(schema)).isdisjoint(columns_of(model.schema)):
+        raise ClassifierError(
+            f"It knows none of this hotline's labels. It was trained on columns named "
+            f"{', '.join(model.schema):.120}, and the hotline's are {', '.join(schema)}."
+        )
 
 
 def adapted(model: Model, taxonomy: Taxonomy, encoder: Encoder) -> Model:

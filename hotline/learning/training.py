@@ -17,7 +17,7 @@ from hotline.jobs.leases import completing
 from hotline.jobs.models import Job
 from hotline.jobs.running import Postpone
 from hotline.learning import archives, readiness, selection, serving, teaching, versions
-from hotline.learning.adapting import adapted
+from hotline.learning.adapting import adapted, check_usable
 from hotline.learning.choices import Failure, Method, Origin, RunStatus, Stage
 from hotline.learning.models import Lesson, ModelVersion, labelled_cases
 from hotline.learning.suspects import suspect_rows
@@ -107,17 +107,12 @@ def _train(version: ModelVersion, job: Job) -> None:
 def _adopt(version: ModelVersion, job: Job) -> None:
     """Check a model that came in a file, and try it on this hotline's cases."""
     model = archives.unpacked(version.file().chunks(), serving.encoder())
-    if model.encoder and model.encoder is not serving.encoder():
-        raise ClassifierError(
-            f"It needs the encoder {model.encoder.name!r:.120}, which this hotline does not use."
-        )
+    check_usable(model, current_taxonomy(), serving.encoder())
     trial = Trial(current_taxonomy(), _reporter(version, Stage.READING, passes=1))
     version.counts = {
         key: {label: 0 for label in labels if label in model.schema.get(key, ())}
         for key, labels in trial.schema.items()
     }
-    if not any(version.counts.values()):
-        raise ClassifierError("It knows none of this hotline's labels.")
     version.method = model.method
     model = adapted(model, trial.taxonomy, serving.encoder())
     model.predict(["Amparo"])  # Proves that the weights fit the encoder.

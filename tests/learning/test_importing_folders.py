@@ -4,6 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from classifiers import labelling
+from classifiers.errors import ClassifierError
 from hotline.learning import serving, versions
 from hotline.learning.models import ModelVersion
 from tests.factories import STORY, run_jobs
@@ -38,7 +39,15 @@ def test_a_fitted_folder_can_become_the_active_model(expert, tmp_path, zipped):
     assert said.scores["subject"]["grooming"] == wanted.scores["subject"]["grooming"]
 
 
-def test_an_imported_model_is_not_judged_on_the_reports_that_it_learned(expert, tmp_path):
+def test_a_folder_for_other_dimensions_is_refused_at_once(hotline, tmp_path):
+    fitted = labelling.fit([], {"labels": SCHEMA["subject"]}, encoder=serving.encoder())
+    labelling.save(fitted, tmp_path)
+    with pytest.raises(ClassifierError, match="named labels, and the hotline's are subject, crim"):
+        call_command("import_model", tmp_path)
+    assert not ModelVersion.objects.exists()
+
+
+def test_an_imported_model_is_not_judged_on_the_reports_that_it_learned(expert, pages_as, tmp_path):
     ours = [(f"{text} Llamen al 310 555 0142.", label) for text, label in by_the_rule(60)]
     import_history(ours)
     theirs = [("Su equipo perdió el partido.", "morphing"), ("Toca flauta.", "grooming")]
@@ -46,6 +55,7 @@ def test_an_imported_model_is_not_judged_on_the_reports_that_it_learned(expert, 
     assert fit_and_import(theirs, tmp_path / "theirs").comparison["cases"] == 60
     on_ours = fit_and_import(ours, tmp_path / "ours")
     assert (on_ours.verdict, on_ours.comparison["cases"]) == ("too_few", 0)
+    assert "retrain here instead" in pages_as(expert).get(on_ours.get_absolute_url()).text
 
 
 def test_the_page_names_what_an_imported_model_was_not_trained_on(expert, pages_as, tmp_path):

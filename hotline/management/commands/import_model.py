@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from hotline.accounts.roles import OPERATOR
+from hotline.address import site_url
 from hotline.learning.versions import import_model
 from hotline.management.base import AmparoCommand
+from hotline.taxonomy.versions import current_taxonomy
 from hotline.vault.files import IncomingFile
 from hotline.vault.stores import read_chunks
 
@@ -22,12 +24,16 @@ class Command(AmparoCommand):
             version = import_model(incoming, by=OPERATOR)
         finally:
             incoming.discard()
-        self.tell("A worker will check it. An expert can then promote it.")
+        page = site_url(version.get_absolute_url())
+        self.tell(f"It is checked while `amparo serve` runs. An expert can promote it at {page}")
         self.print_json({"id": version.pk, "status": version.status})
 
 
 def _packed(folder: Path) -> Iterator[bytes]:
     from classifiers import labelling
     from hotline.learning import archives, serving
+    from hotline.learning.adapting import check_usable
 
-    return archives.packed(labelling.load(folder, encoder=serving.encoder()))
+    model = labelling.load(folder, encoder=serving.encoder())
+    check_usable(model, current_taxonomy(), serving.encoder())
+    return archives.packed(model)
