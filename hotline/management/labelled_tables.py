@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from typing import TypeVar
 from unicodedata import normalize
 
@@ -22,6 +23,8 @@ LABEL_COLUMNS = [
     Column("dimension", ["dimensión"]),
 ]
 ROWS_NAMED = 10
+# As alike as “subjet” and “subject”, but not “subject_notes”.
+SAME_HEADER = 0.82
 
 Descriptions = dict[str, dict[str, str]]
 R = TypeVar("R")
@@ -66,6 +69,7 @@ def read_labelled(
     with open_reports(path, dimensions=dimensions, folds=folds, keep_empty=True) as table:
         rows = list(sound_rows(table))
         if rows and (unused := [name for name in table.table.unread_columns if name != "fold"]):
+            _refuse_misspelt(unused, [each for key, each in known.items() if key not in written])
             tell(f"Columns not used: {', '.join(unused)}.")
     examples = [
         Example(row.tidy_text, row.labels, fold=row.fold)
@@ -76,6 +80,16 @@ def read_labelled(
         some = ", ".join(left_out[:ROWS_NAMED]) + "…" * (len(left_out) > ROWS_NAMED)
         tell(f"Rows left out for want of text or labels: {len(left_out)} (row {some}).")
     return LabelledTable(examples, schema, is_hotlines)
+
+
+def _refuse_misspelt(unused: list[str], absent: list[Dimension]) -> None:
+    """Or a slip in a header would leave a whole dimension out of the model."""
+    names = [name.lower() for each in absent for name in (each.key, *each.names)]
+    for header in unused:
+        if meant := get_close_matches(header.lower(), names, cutoff=SAME_HEADER):
+            raise CommandError(
+                f"The column “{header}” looks like “{meant[0]}”. Correct it, or name it otherwise."
+            )
 
 
 def _read_descriptions(path: str) -> Descriptions:
