@@ -48,6 +48,8 @@ class Prediction:
     evidence: dict[str, dict[str, list[Span]]]
     # Reasons for urgency that the text seems to give, if the starter set taught any.
     urgency: list[str] = field(default_factory=list)
+    # For each of those reasons, the passage that speaks most for it.
+    pleas: dict[str, Span] = field(default_factory=dict)
 
     @property
     def is_unsure(self) -> bool:
@@ -178,6 +180,8 @@ def _interpret(
         found = _key_passages(text, [strengths[column] for column in wanted])
         for (dimension, label), spans in zip(wanted, found, strict=True):
             prediction.evidence[dimension][label] = spans
+        for reason in urgency:
+            [[prediction.pleas[reason], *_]] = _key_passages(text, [strengths[URGENCY, reason]])
     return prediction
 
 

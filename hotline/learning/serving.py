@@ -55,8 +55,11 @@ def predict(
     said = model.predict(texts, embeddings)
     if model.hears_urgency:
         return said
-    heard = _first_model(first_taxonomy())[0].predict(texts, embeddings, explain=False)
-    return [replace(one, urgency=other.urgency) for one, other in zip(said, heard, strict=True)]
+    heard = _first_model(first_taxonomy())[0].predict(texts, embeddings)
+    return [
+        replace(one, urgency=other.urgency, pleas=other.pleas)
+        for one, other in zip(said, heard, strict=True)
+    ]
 
 
 def _first_model(taxonomy: Taxonomy) -> tuple[labelling.Model, bytes]:

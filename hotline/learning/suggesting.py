@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from classifiers.labelling import EncoderMissing, Model, Prediction
 from hotline.accounts.roles import SYSTEM
@@ -12,6 +12,7 @@ from hotline.jobs.models import Job
 from hotline.jobs.running import GiveUp, Postpone
 from hotline.learning import readiness, selection, serving, teaching
 from hotline.learning.models import ModelVersion, has_active_version
+from hotline.learning.pleas import find_pleas
 from hotline.reports import states
 from hotline.reports.choices import Priority, Status
 from hotline.reports.labelling import add_suggestion
@@ -19,6 +20,8 @@ from hotline.reports.models import Case
 from hotline.reports.texts import reported_text, text_digest, whole_text
 
 KEY_SENTENCES = 3
+# So that one is left for the labels.
+MOST_PLEAS = KEY_SENTENCES - 1
 
 
 def suggest_labels(job: Job) -> None:
@@ -29,7 +32,7 @@ def suggest_labels(job: Job) -> None:
     if case is None or not (text := whole_text(case)).strip():
         return
     version, model, prediction = _predict(case, text[: teaching.LONGEST_TEXT])
-    digest = text_digest(text)
+    digest, key_sentences = text_digest(text), _key_sentences(text, prediction)
     with completing(job):
         if (case := alive.select_for_update().first()) is None:
             return
@@ -50,7 +53,7 @@ def suggest_labels(job: Job) -> None:
             model_version=version.pk,
             scores=prediction.scores,
             suggested=prediction.suggested,
-            key_sentences=_key_sentences(prediction),
+            key_sentences=key_sentences,
             text_digest=digest,
             unsure=prediction.is_unsure or len(text) > teaching.LONGEST_TEXT,
             unfamiliar=prediction.unfamiliar,
@@ -87,13 +90,17 @@ def _knows_the_story(model: Model, case: Case, text: str) -> bool:
     return not alone.unfamiliar and any(alone.suggested.values())
 
 
-def _key_sentences(prediction: Prediction) -> list[tuple[int, int]]:
-    """The best sentence of each label, likeliest label first, before any label's second best."""
+def _key_sentences(text: str, prediction: Prediction) -> list[tuple[int, int]]:
+    """Pleas, then the best sentence of each label, likeliest first, and then the second best."""
+    pleas = list(dict.fromkeys(find_pleas(text[: teaching.LONGEST_TEXT], prediction).values()))
     by_label = [
         (prediction.scores[dimension][label], spans)
         for dimension, found in prediction.evidence.items()
         for label, spans in found.items()
     ]
     rounds = zip_longest(*(spans for _score, spans in sorted(by_label, reverse=True)))
-    spans = dict.fromkeys(span for each in rounds for span in each if span)
-    return sorted(list(spans)[:KEY_SENTENCES])
+    chosen: list[tuple[int, int]] = []
+    for start, end in filter(None, chain(pleas[:MOST_PLEAS], *rounds)):
+        if not any(start < last and first < end for first, last in chosen):
+            chosen.append((start, end))
+    return sorted(chosen[:KEY_SENTENCES])

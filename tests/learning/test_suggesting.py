@@ -69,6 +69,15 @@ def test_the_model_raises_urgency_that_the_phrases_miss_and_only_once(admin):
     assert not fresh(case).is_urgent
 
 
+@pytest.mark.parametrize(
+    "plea", [PLEA, "Anoche nos dijo que se quiere suicidar."], ids=["model", "phrases"]
+)
+def test_the_sentence_that_made_a_case_urgent_is_a_key_sentence(hotline, plea):
+    case = scored(f"{FILLER} {THREAT} {plea} {FILLER}")
+    assert case.is_urgent
+    assert key_sentences(case) == [THREAT, plea]
+
+
 def test_a_plea_is_heard_in_a_report_without_punctuation(hotline):
     calm = [FILLER, "Mi hija tiene doce años y va bien en el colegio.", FILLER]
     with_plea, without = (

@@ -16,6 +16,7 @@ from classifiers.labelling.paper.recipe import LIMITS, PRESETS
 from classifiers.labelling.presentation import as_table, draw_plots
 from hotline.learning import serving
 from hotline.learning.models import has_active_version
+from hotline.learning.pleas import find_pleas
 from hotline.learning.teaching import starter_set
 from hotline.management.base import AmparoCommand
 from hotline.management.labelled_tables import read_labelled, sound_rows
@@ -198,7 +199,8 @@ def _line(row: ReportRow, prediction: labelling.Prediction, explain: bool) -> di
     }
     doubts = {"unsure": prediction.unsure, "unfamiliar": prediction.unfamiliar}
     urgency = list(dict.fromkeys([*urgent_reasons(text), *prediction.urgency]))
-    return {**line, "evidence": evidence, **doubts, "urgency": urgency}
+    pleas = {reason: text[slice(*span)] for reason, span in find_pleas(text, prediction).items()}
+    return {**line, "evidence": evidence, **doubts, "urgency": urgency, "pleas": pleas}
 
 
 @contextmanager

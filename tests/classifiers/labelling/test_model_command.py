@@ -72,6 +72,26 @@ def test_explain_adds_the_key_sentences(table, new, tmp_path, hotline):
     assert not any(empty["scores"]["labels"].values())
 
 
+def test_explain_quotes_the_plea(table, tmp_path, hotline):
+    plea = "Anoche nos dijo que se quiere suicidar."
+    rows = [["text"], [f"El perro ladra todas las mañanas. {plea} El gato maulla en la cocina."]]
+    run("fit", table, "--out", tmp_path / "model")
+    [line] = predict(write(tmp_path / "new.csv", rows), "--model", tmp_path / "model", "--explain")
+
+    assert line["pleas"]["self_harm"] == plea
+
+
+@pytest.mark.parametrize(("header", "meant"), [("subjet", "subject"), ("Asuntto", "asunto")])
+def test_a_misspelt_dimension_is_not_left_out(tmp_path, hotline, header, meant):
+    rows = [[each.text, "grooming", "distribution"] for each in examples(10)]
+    slip = write(tmp_path / "slip.csv", [["text", header, "damage"], *rows])
+    with pytest.raises(CommandError, match=f"“{header}” looks like “{meant}”"):
+        run("fit", slip, "--out", tmp_path / "model")
+
+    notes = write(tmp_path / "notes.csv", [["text", "subject_notes", "damage"], *rows])
+    run("fit", notes, "--no-starter", "--out", tmp_path / "model")
+
+
 def test_a_table_saved_by_spanish_excel_gives_the_same_figures(table, tmp_path):
     rows = [["ID", "Descripción", "Etiquetas"], *labelled_rows()[1:]]
     excel = write(tmp_path / "excel.csv", rows, encoding="cp1252", delimiter=";")
