@@ -13,7 +13,9 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture(scope="package")
 def browser():
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    # The shell takes half the CPU time of the whole browser.
+    installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    program = os.environ.get("CHROMIUM") or installed
     if not program:
         pytest.skip("Browser tests need Chromium: put it on PATH, or name it in CHROMIUM.")
     with sync_playwright() as playwright:
