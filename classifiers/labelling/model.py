@@ -180,8 +180,9 @@ def _interpret(
         found = _key_passages(text, [strengths[column] for column in wanted])
         for (dimension, label), spans in zip(wanted, found, strict=True):
             prediction.evidence[dimension][label] = spans
+        passages = split_passages(text) if urgency else []
         for reason in urgency:
-            [[prediction.pleas[reason], *_]] = _key_passages(text, [strengths[URGENCY, reason]])
+            prediction.pleas[reason] = passages[strengths[URGENCY, reason].argmax()]
     return prediction
 
 
